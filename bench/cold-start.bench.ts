@@ -30,7 +30,7 @@ export function run({ quick, report }: Bench): void {
   const rows = Object.entries(COMMANDS).map(([command, args]) => ({
     command,
     "as packaged, ms": existsSync(join(ROOT, built)) ? time([built, ...args.split(" ")]) : undefined,
-    "from source, ms": time(["server/cli/bin.ts", ...args.split(" ")]),
+    "from source, ms": time(["server/cli/bin.js", ...args.split(" ")]),
   }));
   report(`Median of ${runs}; Node alone takes ${time(["--eval", "0"]).toFixed(0)} ms`, rows);
 }

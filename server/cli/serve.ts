@@ -29,7 +29,7 @@ async function serve(options: ServeOptions): Promise<void> {
   const { startServer } = await import("../start.ts");
   const server = await startServer(options);
   const stopped = new Promise((resolve) => {
-    // The handlers stay, because one Ctrl-C can arrive twice: from the terminal, and through npm or the hand-over.
+    // The handlers stay, because one Ctrl-C can arrive twice: from the terminal, and through npm.
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
   });
   console.log(`Muster is running. Open ${server.url}`);

@@ -1,4 +1,4 @@
-// Installs the package outside the checkout, as a user would, and uses it on the machine's own Node.
+// Installs the package outside the checkout, as a user would, and uses it.
 // `npm run check-package` takes the tarball; with `-- --git` it takes the last commit from a git URL instead.
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
@@ -7,7 +7,6 @@ import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
 const root = join(import.meta.dirname, "../..");
@@ -15,7 +14,7 @@ const home = mkdtempSync(join(tmpdir(), "muster-package-"));
 const muster = join(home, "node_modules/.bin/muster");
 const servers = [];
 
-// Without what `npm run` adds: the checkout's Node and its npm settings.
+// Without what `npm run` adds: the checkout's programs and its npm settings.
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("npm_")));
 env.PATH = env.PATH.split(delimiter)
   .filter((folder) => !folder.includes("node_modules"))
@@ -41,9 +40,11 @@ async function serve() {
 function install() {
   const pack = () => run("npm", ["pack", "--silent", "--pack-destination", home], root).trim().split("\n").at(-1);
   const source = process.argv.includes("--git") ? `git+${pathToFileURL(root)}` : join(home, pack());
-  writeFileSync(join(home, "package.json"), JSON.stringify({ type: "module", allowScripts: { node: true } }));
+  writeFileSync(join(home, "package.json"), JSON.stringify({ type: "module" }));
   run("npm", ["install", "--prefer-offline", "--loglevel=error", source]);
-  console.log(`installed ${source} on Node ${run("node", ["--version"]).trim()}`);
+  const megabytes = Number.parseInt(run("du", ["-sm", "node_modules"]), 10);
+  console.log(`installed ${source} on Node ${run("node", ["--version"]).trim()}, in ${megabytes} MB`);
+  assert.ok(megabytes < 60, "an install must take under 60 MB");
 }
 
 function checkCommand() {
@@ -69,20 +70,10 @@ async function checkLibraryAndServer() {
   assert.deepEqual(await once(server, "exit"), [0, null]);
 }
 
-async function checkNoServerOutlivesItsCommand() {
-  const { server, link } = await serve();
-  server.kill("SIGKILL");
-  for (let tries = 0; await fetch(`${link}/healthz`).catch(() => false); tries++) {
-    assert.ok(tries < 100, "the server outlived its command");
-    await sleep(100);
-  }
-}
-
 try {
   install();
   checkCommand();
   await checkLibraryAndServer();
-  await checkNoServerOutlivesItsCommand();
   console.log("the command, the library, its types, the page and a match all work");
 } finally {
   for (const server of servers) server.kill("SIGKILL");

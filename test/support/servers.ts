@@ -42,7 +42,7 @@ export function serverForFile(settings = {}) {
 
 /** `muster serve` in a process of its own, for one test. `shell` runs before it. */
 export async function spawnServer(env: Record<string, string | number>, shell = ":") {
-  const command = [process.execPath, join(import.meta.dirname, "../../server/cli/bin.ts"), "serve"];
+  const command = [process.execPath, join(import.meta.dirname, "../../server/cli/bin.js"), "serve"];
   const child = spawn("sh", ["-c", `${shell}; exec "$@"`, "sh", ...command], {
     env: { ...process.env, PORT: 0, MUSTER_THREADS: 1, ...env } as never,
   });

@@ -20,7 +20,7 @@ function runBesideExamples(program, name, code) {
 }
 
 test.each(examples("command-line.md", "sh"))("command-line example $index runs", ({ code, shown }) => {
-  const command = `muster() { "${process.execPath}" "${join(ROOT, "server/cli/bin.ts")}" "$@"; }`;
+  const command = `muster() { "${process.execPath}" "${join(ROOT, "server/cli/bin.js")}" "$@"; }`;
   const script = `set -eo pipefail\n${command}\n${code.replace("npm run", `npm --prefix "${ROOT}" run`)}`;
   const out = runBesideExamples("bash", "example.sh", script);
   expect(out).toContain(shown);

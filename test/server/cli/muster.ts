@@ -12,7 +12,7 @@ export const KEEP = "--map examples/keep.map --scen examples/keep.scen";
 
 /** Starts the command line in the checkout's root. */
 export function start(args: string, env = {}) {
-  const child = spawn(process.execPath, ["server/cli/bin.ts", ...args.split(" ").filter(Boolean)], {
+  const child = spawn(process.execPath, ["server/cli/bin.js", ...args.split(" ").filter(Boolean)], {
     cwd: ROOT,
     env: { ...process.env, ...env },
   });

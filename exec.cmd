@@ -1,0 +1,2 @@
+@rem The npm scripts use exec so that a signal to npm reaches Muster. This stands in for it on Windows.
+@%*
