@@ -2,6 +2,7 @@
 import type { RoomListing, ServerInfo } from "../shared/protocol/commands.ts";
 import { InputError } from "../shared/world/input-error.ts";
 import { Connection, type ConnectOptions } from "./connection/connection.ts";
+import { ask } from "./connection/http.ts";
 
 export type { LaneScore, RoundScore, Total, Verdict } from "../shared/match/state.ts";
 export type {
@@ -47,7 +48,5 @@ function checkAddress(url: string): void {
 
 async function get<Answer>(url: string, name: string): Promise<Answer> {
   checkAddress(url);
-  const response = await fetch(`${url.replace(/^ws/, "http").replace(/\/$/, "")}/api/${name}`);
-  if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`);
-  return (await response.json()) as Answer;
+  return ask(url, `api/${name}`);
 }

@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import type { GameThreads } from "./game/game-threads.ts";
 import type { Metrics } from "./metrics.ts";
 import type { PlannerPool } from "./planner/pool.ts";
 import type { ServerSettings } from "./settings.ts";
@@ -10,5 +11,6 @@ export interface Services {
   log: Logger;
   metrics: Metrics;
   planners: PlannerPool;
+  games: GameThreads;
   store: Store;
 }

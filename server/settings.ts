@@ -3,6 +3,10 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { InputError } from "../shared/world/input-error.ts";
+import { LIMITS } from "../shared/world/limits.ts";
+
+export const MB = 2 ** 20;
+const MOST_RECORDING_MB = LIMITS.recordingLength / MB;
 
 const whole = (least: number, most: number): z.ZodType<number> =>
   z.coerce
@@ -39,9 +43,13 @@ const schema = z.object({
   threads: whole(1, 256).default(Math.min(Math.max(availableParallelism() - 1, 1), 8)),
   maxRooms: whole(1, 1e6).default(250),
   maxPlayers: whole(1, 1000).default(100),
+  /** The seats that a room remembers, absent players' included. */
+  maxSeats: whole(1, 10_000).default(1000),
   roomsPerMinute: whole(1, 1e6).default(240),
   messagesPerSecond: whole(1, 1e6).default(200),
   messageMb: positive.default(32),
+  /** The largest recording that the server takes, and so the largest that it hands out. */
+  recordingMb: positive.max(MOST_RECORDING_MB, `expected at most ${MOST_RECORDING_MB}`).default(MOST_RECORDING_MB),
   /** What may wait for a slow client before it is dropped. */
   backlogMb: positive.default(32),
   hostGraceSeconds: positive.default(5),

@@ -8,21 +8,19 @@ import { format } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { matchMaker } from "@colyseus/core";
 import { setLogger } from "@colyseus/core/Logger";
-import { WebSocketTransport } from "@colyseus/ws-transport";
 import { destination, type Logger, pino } from "pino";
 import { InputError } from "../shared/world/input-error.ts";
 import { joinCluster } from "./cluster.ts";
+import { GameThreads } from "./game/game-threads.ts";
 import { createApp } from "./http/app.ts";
 import { hostAndPort, isLoopback, isWildcard, networkAddresses } from "./http/network.ts";
-import { refuseOrigin } from "./http/origins.ts";
+import { openTransport, wantsSocket } from "./http/transport.ts";
 import { Metrics } from "./metrics.ts";
 import { PlannerPool } from "./planner/pool.ts";
 import { Directory } from "./room/directory.ts";
 import type { Services } from "./services.ts";
 import { readSettings, type ServerSettings } from "./settings.ts";
 
-/** A socket that answers no ping for 20 seconds is dropped. */
-const PINGS = { pingInterval: 5000, pingMaxRetries: 4 };
 const FAREWELL_MS = 3000;
 
 export interface RunningServer {
@@ -34,8 +32,8 @@ export interface RunningServer {
   networkUrls: string[];
   services: Services;
   directory: Directory;
-  /** Saves every room, and ends. It may be called again. */
-  close(): Promise<void>;
+  /** Saves every room, and ends. Resolves with the number of rooms that could not be saved. It may be called again. */
+  close(): Promise<number>;
 }
 
 /** Throws an `InputError` if a setting is wrong or the port cannot be had. */
@@ -44,16 +42,9 @@ export async function startServer(options: Partial<ServerSettings> = {}): Promis
   // Left to itself, the engine collects young objects seldom, in pauses long enough to make a turn late.
   setFlagsFromString("--minor-gc-task-trigger=20");
   const log = createLog(settings);
-  const http = createServer();
-  const transport = new WebSocketTransport({
-    ...PINGS,
-    server: http,
-    maxPayload: Math.ceil(settings.messageMb * 2 ** 20),
-    beforeUpgrade(request) {
-      const reason = refuseOrigin(request.headers.get("origin"), request.headers.get("host"), settings);
-      return reason ? new Response(reason, { status: 403 }) : undefined;
-    },
-  });
+  const metrics = new Metrics();
+  const http = createServer({ shouldUpgradeCallback: wantsSocket });
+  const transport = openTransport(http, { settings, metrics, log });
   const app = Promise.withResolvers<ReturnType<typeof createApp>>();
   http.on("request", async (request, response) => (await app.promise)(request, response));
   const { address, port } = await listen(http, settings);
@@ -63,30 +54,30 @@ export async function startServer(options: Partial<ServerSettings> = {}): Promis
   const named = isWildcard(address) || address === "127.0.0.1" || address === "::1" ? "localhost" : address;
   const url = `http://${hostAndPort(named, port)}`;
 
-  const metrics = new Metrics();
   const planners = new PlannerPool(settings.threads, log, metrics);
+  const games = new GameThreads();
   // Colyseus leaves some calls to Redis unawaited, and a lost one must not end every room.
   const logRejection = (error: unknown): void => log.error({ err: error }, "a promise failed unheeded");
   const stop = async (): Promise<void> => {
     transport.shutdown();
     http.closeAllConnections();
-    await planners.close();
+    await Promise.all([planners.close(), games.close()]);
     process.off("unhandledRejection", logRejection);
   };
   process.on("unhandledRejection", logRejection);
   try {
     const ownAddress = hostAndPort(isWildcard(address) ? (reachable[0] ?? named) : named, port);
     const store = await joinCluster(settings, ownAddress, log);
-    const services = { settings, log, metrics, planners, store };
+    const services = { settings, log, metrics, planners, games, store };
     const directory = new Directory(services);
-    await Promise.all([matchMaker.accept(), planners.ready()]);
+    await Promise.all([matchMaker.accept(), planners.ready(), games.ready()]);
     const { version } = createRequire(import.meta.url)("muster/package.json");
-    let closing: Promise<void> | undefined;
+    let closing: Promise<number> | undefined;
     const info = { version, loopback, networkUrls };
     app.resolve(createApp({ services, directory, info, isClosing: () => closing !== undefined }));
     log.debug({ url, threads: settings.threads, cluster: settings.redisUrl !== undefined }, "listening");
-    const shutDown = async (): Promise<void> => {
-      await directory.close();
+    const shutDown = async (): Promise<number> => {
+      const unsaved = await directory.close();
       const leaving = leaveMatchmaker().catch((error) =>
         log.warn({ err: error }, "the cluster was not told of the shutdown"),
       );
@@ -94,6 +85,7 @@ export async function startServer(options: Partial<ServerSettings> = {}): Promis
       await Promise.race([leaving, sleep(FAREWELL_MS, undefined, { ref: false })]);
       await store.close();
       await stop();
+      return unsaved;
     };
     return { url, port, loopback, networkUrls, services, directory, close: () => (closing ??= shutDown()) };
   } catch (error) {
@@ -114,7 +106,10 @@ async function leaveMatchmaker(): Promise<void> {
 function createLog({ logLevel }: ServerSettings): Logger {
   // A log that cannot be written, as on a full disk, must not stop play.
   const stream = destination({ dest: 2, sync: true, maxLength: 2 ** 20 }).on("error", () => {});
-  const log = pino({ level: logLevel, base: undefined, formatters: { level: (level) => ({ level }) } }, stream);
+  // An error's other fields may hold a whole command to Redis, and with it a password or a link.
+  const err = (error: Error): object => ({ type: error?.name, message: error?.message ?? error, stack: error?.stack });
+  const formatters = { level: (level: string): object => ({ level }) };
+  const log = pino({ level: logLevel, base: undefined, formatters, serializers: { err } }, stream);
   const relay =
     (level: "debug" | "warn") =>
     (...parts: unknown[]): void =>

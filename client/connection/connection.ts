@@ -18,7 +18,7 @@ import { type Player, RoomView } from "./room-view.ts";
 const POINTER_MS = 80;
 
 export interface ConnectOptions extends Profile {
-  /** The room to join. Without it, a new one is made. */
+  /** The room to join, or its `spectatorId`. Without it, a new one is made. */
   roomId?: string;
   create?: NewRoom;
   /** An earlier connection's `seat`, to come back as the same player. */
@@ -41,9 +41,14 @@ export class Connection extends RoomView {
     this.seat = seat;
     this.#profile = { name, color, spectator };
     this.#watch = watch;
+    // If the room has lost its last changes in a crash, it is told again who this is.
+    this.on("players", () => {
+      const { name, color, spectator } = this.me ?? this.#profile;
+      this.#profile = { name, color, spectator };
+    });
     this.#link = new Link(url, {
       joinRequest: () => ({ ...this.#profile, seat }),
-      onState: (state) => this.takeState(state),
+      onState: (state, board) => this.takeState(state, board),
       onExtras: (bytes) => this.takeExtras(bytes),
       onStatus: (status) => this.#takeStatus(status),
     });
@@ -54,10 +59,6 @@ export class Connection extends RoomView {
     const connection = new Connection(url, options);
     await connection.#link.open(options.roomId ?? options.create ?? {});
     return connection;
-  }
-
-  get roomId(): string {
-    return this.#link.roomId;
   }
 
   get status(): Status {
@@ -147,9 +148,8 @@ export class Connection extends RoomView {
     return this.#ask("setHost", { player });
   }
 
-  async setProfile(changes: Profile): Promise<void> {
-    await this.#ask("setProfile", changes);
-    this.#profile = { ...this.#profile, ...changes };
+  setProfile(changes: Profile): Promise<void> {
+    return this.#ask("setProfile", changes);
   }
 
   /** Chooses the lanes whose routes and overlays are sent, in place of the last choice. It outlasts a reconnection. */
@@ -161,7 +161,7 @@ export class Connection extends RoomView {
 
   /** The room's recording, as the text of its file. */
   recording(): Promise<string> {
-    return this.#ask("recording", {});
+    return this.#link.recording();
   }
 
   /** Shows the others a cursor or a selection. Call it as often as you like. */
@@ -201,5 +201,5 @@ export class Connection extends RoomView {
 }
 
 function newSeat(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return crypto.getRandomValues(new Uint8Array(16)).toHex();
 }

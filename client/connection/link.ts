@@ -1,148 +1,127 @@
 // One seat in one room, over as many sockets as it takes. The SDK's own reconnection needs the process that dropped the
 // socket; joining again with the seat's secret also outlives a reload, a restart and a move to another process.
-import { Client, type Room } from "@colyseus/sdk";
+import { Client, type Room, type SeatReservation } from "@colyseus/sdk";
 import { CLOSE, type JoinRequest, type NewRoom, ROOM_NAME } from "../../shared/protocol/commands.ts";
-import { EXTRAS } from "../../shared/protocol/extras.ts";
 import { RoomState } from "../../shared/protocol/room-state.ts";
-import { InputError } from "../../shared/world/input-error.ts";
 import type { Status } from "./events.ts";
+import { ask, HttpError } from "./http.ts";
+import { payloadText, Socket, type SocketListener } from "./socket.ts";
 
 const RETRY_MS = { first: 50, longest: 2000 };
-/** A silent server is pinged after one such wait, and given up after a few. */
-const SILENCE_MS = 5000;
-const SILENCES = 4;
-const JOIN_MS = 30_000;
-const REQUEST_MS = 60_000;
-const LEAVE_MS = 2000;
-const MESSAGE_TOO_BIG = 1009;
+/** How long an attempt to join may take. One that went into a dead network must not keep the next from trying. */
+const PATIENCE_MS = { first: 120_000, again: 4000, longest: 20_000 };
+/** A large new room has a millisecond more for each so many characters. */
+const SLOWEST_UPLOAD = 50;
 
-export interface LinkListener {
-  onState(state: RoomState): void;
-  onExtras(bytes: Uint8Array): void;
+export interface LinkListener extends Omit<SocketListener, "onClose"> {
   onStatus(status: Status): void;
   /** Who is joining, asked anew for each socket. */
   joinRequest(): JoinRequest;
 }
 
 export class Link {
-  roomId = "";
   status: Status = "reconnecting";
   closeReason: string | undefined;
+  readonly #url: string;
   readonly #client: Client;
   readonly #listener: LinkListener;
-  #room: Room<unknown, RoomState> | undefined;
+  #roomId = "";
+  #socket: Socket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #silences = 0;
-  #lastCode: number | undefined;
 
   constructor(url: string, listener: LinkListener) {
-    this.#client = new Client(url, {
-      fetchFn: (address, init) =>
-        fetch(address, { ...init, signal: AbortSignal.timeout(JOIN_MS) }).catch((cause) => {
-          throw new Error(`the server at ${url} cannot be reached`, { cause: cause.cause ?? cause });
-        }),
-    });
+    this.#url = url;
+    this.#client = new Client(url);
     this.#listener = listener;
   }
 
   /** Resolves once the room's state has come. */
-  async open(target: string | NewRoom): Promise<void> {
-    const player = this.#listener.joinRequest();
-    const joining =
-      typeof target === "string"
-        ? this.#client.joinById(encodeURIComponent(target), player, RoomState)
-        : this.#client.create(ROOM_NAME, { room: target, player }, RoomState);
-    const room: Room<unknown, RoomState> = await joining;
-    room.reconnection.enabled = false;
+  async open(target: string | NewRoom, patienceMs = PATIENCE_MS.first): Promise<void> {
+    const room = await this.#join(target, patienceMs);
     await new Promise<void>((resolve, reject) => {
-      const fail = (reason: string): void => {
-        clearTimeout(deadline);
-        discard(room);
-        reject(new Error(reason));
-      };
-      const deadline = setTimeout(() => fail("the server did not send the room"), JOIN_MS);
-      room.onMessage(EXTRAS, (bytes: Uint8Array) => this.#listener.onExtras(bytes));
-      room.onLeave((code, reason) => {
-        if (room === this.#room) this.#lose(code, reason);
-        else fail(reason || "the connection closed before the room had come");
-      });
-      room.onStateChange((state) => {
-        if (this.status === "closed") return room === this.#room ? undefined : fail("the connection is closed");
-        const joined = room !== this.#room;
-        [this.#room, this.roomId, this.#silences] = [room, room.roomId, 0];
-        this.#listener.onState(state);
-        if (!joined) return;
-        clearTimeout(deadline);
-        this.#listen(room);
-        this.#setStatus("connected");
-        resolve();
+      const socket: Socket = new Socket(room, {
+        onExtras: this.#listener.onExtras,
+        onClose: (code, reason) => {
+          if (socket === this.#socket) this.#lose(code, reason);
+          else reject(new Error(reason || "the connection closed before the room had come"));
+        },
+        onState: (state, board) => {
+          if (socket === this.#socket) return this.#listener.onState(state, board);
+          if (this.status === "closed") return socket.close();
+          [this.#socket, this.#roomId] = [socket, state.roomId];
+          this.#listener.onState(state, board);
+          this.#setStatus("connected");
+          resolve();
+        },
       });
     });
   }
 
   async request<Result>(name: string, payload: unknown): Promise<Result> {
-    const room = this.#room;
-    if (!room || this.status !== "connected") {
-      throw new Error(this.status === "closed" ? `the connection is closed: ${this.closeReason}` : "reconnecting");
-    }
-    try {
-      return await room.request(name, JSON.stringify(payload ?? null), { timeout: REQUEST_MS });
-    } catch (error) {
-      const { reason } = error as { reason?: string };
-      if (this.#lastCode === MESSAGE_TOO_BIG && room !== this.#room)
-        throw new InputError("the message is too large for this server");
-      throw reason ? new InputError(reason) : error;
-    }
+    return this.#connected.request(name, name === "load" ? payloadText(...detach(payload)) : payloadText(payload));
+  }
+
+  async recording(): Promise<string> {
+    return this.#connected.recording();
   }
 
   /** Sends a message that needs no answer, and may be lost. */
   send(name: string, payload: unknown): void {
-    if (this.status === "connected") this.#room?.send(name, JSON.stringify(payload));
+    if (this.status === "connected") this.#socket?.send(name, payloadText(payload));
   }
 
   /** With `forGood`, the server frees the seat. Otherwise it keeps it, as after a drop. */
   async close(forGood: boolean): Promise<void> {
     if (this.status === "closed") return;
-    const room = this.#room;
     this.#end("you left the room");
-    if (!room) return;
-    await new Promise((resolve) => {
-      this.#timer = setTimeout(resolve, LEAVE_MS);
-      room.leave(forGood).then(resolve);
-    });
-    clearTimeout(this.#timer);
-    discard(room);
+    await this.#socket?.leave(forGood);
   }
 
-  /** After a sleep or a change of network, a socket can be dead for minutes without closing. */
-  #listen(room: Room): void {
-    this.#timer = setTimeout(() => {
-      if (++this.#silences >= SILENCES) return this.#lose();
-      if (this.#silences > 1) room.ping(() => (this.#silences = 0));
-      this.#listen(room);
-    }, SILENCE_MS);
+  get #connected(): Socket {
+    if (this.#socket && this.status === "connected") return this.#socket;
+    throw new Error(this.status === "closed" ? `the connection is closed: ${this.closeReason}` : "reconnecting");
+  }
+
+  async #join(target: string | NewRoom, patienceMs: number): Promise<Room<unknown, RoomState>> {
+    const player = this.#listener.joinRequest();
+    const [room, recording] = detach(target);
+    const [path, body] =
+      typeof target === "string"
+        ? [`joinById/${encodeURIComponent(target)}`, payloadText(player)]
+        : [`create/${ROOM_NAME}`, payloadText({ room, player }, recording)];
+    const signal = AbortSignal.timeout(patienceMs + Math.round(body.length / SLOWEST_UPLOAD));
+    const headers = { "Content-Type": "application/json" };
+    const request = { method: "POST", credentials: "include", headers, body, signal } as const;
+    const reservation = await ask<SeatReservation>(this.#url, `matchmake/${path}`, request);
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => reject(new Error("the server did not open the room's socket"));
+      signal.addEventListener("abort", giveUp);
+      this.#client
+        .consumeSeatReservation(reservation, RoomState)
+        .then((joined) => (signal.aborted ? joined.connection.close() : resolve(joined)), reject)
+        .finally(() => signal.removeEventListener("abort", giveUp));
+    });
   }
 
   #lose(code?: number, reason?: string): void {
     if (this.status === "closed") return;
-    clearTimeout(this.#timer);
-    const room = this.#room as Room;
-    [this.#room, this.#lastCode] = [undefined, code];
-    discard(room);
+    this.#socket = undefined;
     if (Object.values<unknown>(CLOSE).includes(code)) this.#end(reason);
     else {
-      this.#retry(RETRY_MS.first);
+      this.#retry(0);
       this.#setStatus("reconnecting");
     }
   }
 
-  #retry(waitMs: number): void {
+  #retry(failures: number): void {
+    const patienceMs = Math.min(PATIENCE_MS.again * (1 + failures), PATIENCE_MS.longest);
     const attempt = (): Promise<void> =>
-      this.open(this.roomId).catch((error) => {
+      this.open(this.#roomId, patienceMs).catch((error) => {
         if (this.status === "closed") return;
-        if (error.code === 403 || error.code === 404 || error.code === 422) this.#end(error.message);
-        else this.#retry(Math.min(2 * waitMs, RETRY_MS.longest));
+        if (error instanceof HttpError && error.final) this.#end(error.message);
+        else this.#retry(failures + 1);
       });
+    const waitMs = Math.min(RETRY_MS.first * 2 ** failures, RETRY_MS.longest);
     // At random, so that a restarted server does not meet all of its clients at once.
     this.#timer = setTimeout(attempt, waitMs * (0.5 + Math.random() / 2));
   }
@@ -159,11 +138,8 @@ export class Link {
   }
 }
 
-function discard(room: Room): void {
-  // Not at once: the SDK may be going through the very listeners that this removes.
-  queueMicrotask(() => {
-    room.removeAllListeners();
-    room.onMessage("*", () => {});
-    room.connection.close();
-  });
+/** Takes the text of a recording out of a source, if it has one. */
+function detach(source: unknown): [rest: unknown, recording?: string] {
+  const { recording, ...rest } = typeof source === "object" ? Object(source) : ({} as never);
+  return typeof recording === "string" ? [rest, recording] : [source];
 }

@@ -107,6 +107,21 @@ export class RoomView extends Emitter {
     return this.#figures.settings;
   }
 
+  /** The id that this connection came by. It is the `spectatorId` if that is all that it had. */
+  get roomId(): string {
+    return this.#state.roomId;
+  }
+
+  /** In place of `roomId`, it lets someone watch and never play. */
+  get spectatorId(): string {
+    return this.#state.spectatorId;
+  }
+
+  /** Whether this connection came by the `spectatorId`. */
+  get watchOnly(): boolean {
+    return this.roomId === this.spectatorId;
+  }
+
   get title(): string {
     return this.#state.title;
   }
@@ -168,14 +183,15 @@ export class RoomView extends Emitter {
     return this.on("turn", listener);
   }
 
-  protected takeState(state: RoomState): void {
+  /** `board` comes with the first state on each socket. */
+  protected takeState(state: RoomState, board: Uint8Array[]): void {
     const joined = state !== this.#state;
-    const changes = joined ? state.board : state.changes === this.#lastChanges ? undefined : state.changes;
+    const packed = joined ? board : state.changes === this.#lastChanges ? [] : [state.changes];
     [this.#state, this.#lastChanges] = [state, state.changes];
     if (joined) this.laneChoices = JSON.parse(state.laneChoices);
     const news = this.#readFields();
     const events: [keyof Events, Events[keyof Events]][] = [];
-    for (const change of changes?.length ? unpack<Change[]>(changes) : []) {
+    for (const change of packed.flatMap((bytes) => (bytes?.length ? unpack<Change[]>(bytes) : []))) {
       if (!Array.isArray(change) && change.type === "board") {
         this.#mirror = Mirror.from(change);
         this.keepExtras({});
@@ -183,10 +199,12 @@ export class RoomView extends Emitter {
         continue;
       }
       this.#mirror.apply(change);
+      if (joined) continue;
       if (Array.isArray(change)) events.push(["turn", this.#turnEvent()]);
       else if (change.type === "edit") events.push(["edit", { add: change.add, remove: change.remove }]);
       else news.add(change.type === "chart" || change.type === "editTurns" ? "score" : "units");
     }
+    if (joined) news.add("units").add("score");
     for (const [name, value] of events) this.emit(name, value);
     for (const name of news) this.emit(name);
     this.emit("change");

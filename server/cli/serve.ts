@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { EXIT } from "./exit.ts";
 import { wholeNumber } from "./options.ts";
 
 interface ServeOptions {
@@ -36,6 +37,7 @@ async function serve(options: ServeOptions): Promise<void> {
   if (server.loopback) console.log("Only this machine can reach it. To let the local network in, set HOST=0.0.0.0.");
   else for (const url of server.networkUrls) console.log(`On the network: ${url}`);
   await stopped;
-  await server.close();
-  process.exit();
+  const unsaved = await server.close();
+  if (unsaved > 0) server.services.log.error({ unsaved }, "the server has stopped with rooms that could not be saved");
+  process.exit(unsaved > 0 ? EXIT.failed : EXIT.done);
 }

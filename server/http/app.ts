@@ -1,12 +1,13 @@
 // The server's HTTP side: the page, matchmaking, the lobby, health and metrics.
 import compression from "compression";
-import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
+import express, { type ErrorRequestHandler, type Express, type Request, type RequestHandler } from "express";
 import { rateLimit } from "express-rate-limit";
-import { ROOM_NAME, type ServerInfo } from "../../shared/protocol/commands.ts";
+import { type RefusalBody, ROOM_NAME, type ServerInfo } from "../../shared/protocol/commands.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import type { Directory } from "../room/directory.ts";
 import type { Services } from "../services.ts";
 import type { ServerSettings } from "../settings.ts";
+import { Upload } from "../upload.ts";
 import { isLoopback } from "./network.ts";
 import { refuseOrigin } from "./origins.ts";
 import { Refusal } from "./refusal.ts";
@@ -37,12 +38,11 @@ export function createApp({ services, directory, info, isClosing }: Site): Expre
     const local = isLoopback(hostname) && isLoopback(socket.remoteAddress ?? "");
     response.json({ ...info, networkUrls: local ? info.networkUrls : [] });
   });
-  // These two are the routes that Colyseus's SDK calls.
+  // These two answer with a seat reservation for Colyseus's SDK.
   app.post(
     `/matchmake/create/${ROOM_NAME}`,
     perMinute(settings.roomsPerMinute, "too many new rooms from your address; try again in a minute"),
-    express.json({ limit: Math.ceil(settings.messageMb * 2 ** 20) }),
-    async ({ body }, response) => response.json(await directory.create(body)),
+    async (request, response) => response.json(await directory.create(await readBody(request, settings))),
   );
   app.post(
     "/matchmake/joinById/:roomId",
@@ -84,7 +84,7 @@ function protect({ redisUrl }: ServerSettings): RequestHandler {
 function allowOrigins(settings: ServerSettings): RequestHandler {
   return ({ headers: { origin, host }, method }, response, next) => {
     const reason = refuseOrigin(origin, host, settings);
-    if (reason) throw new Refusal(403, reason);
+    if (reason) throw new Refusal(403, reason, { final: true });
     if (origin) {
       response.vary("Origin").set({
         "Access-Control-Allow-Origin": origin,
@@ -111,14 +111,25 @@ function servePage(folder: string): RequestHandler {
   });
 }
 
-function explain({ log, settings }: Services): ErrorRequestHandler {
+/** Refuses as soon as the body passes its limit. The rest is read and dropped, so that the client gets to hear why. */
+function readBody(request: Request, settings: ServerSettings): Promise<Uint8Array[]> {
+  const upload = new Upload(settings);
+  return new Promise((resolve, reject) => {
+    request.on("data", (chunk: Buffer) => {
+      upload.add(chunk);
+      if (upload.refusal) reject(upload.refusal);
+    });
+    request.on("end", () => upload.refusal ?? resolve(upload.finish()));
+    request.on("error", () => reject(new Refusal(400, "the request was cut short")));
+  });
+}
+
+function explain({ log }: Services): ErrorRequestHandler {
   return (error, _, response, __) => {
-    const status: number = error instanceof InputError ? 400 : (error.status ?? 500);
+    const status: number =
+      error instanceof Refusal ? error.code : error instanceof InputError ? 400 : (error.status ?? 500);
     if (status === 500) log.error({ err: error }, "a request failed");
-    const reasons: Record<number, string> = {
-      413: `the request is too large; the limit for a new room is ${settings.messageMb} MB`,
-      500: "the server failed on this request",
-    };
-    response.status(status).json({ error: reasons[status] ?? error.message });
+    const reason = status === 500 ? "the server failed on this request" : error.message;
+    response.status(status).json({ error: reason, final: error.final || undefined } satisfies RefusalBody);
   };
 }

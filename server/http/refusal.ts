@@ -1,9 +1,15 @@
-/** A request that is turned down, with its HTTP status and a reason for the person who made it. */
-export class Refusal extends Error {
-  readonly status: number;
+import { InputError } from "../../shared/world/input-error.ts";
 
-  constructor(status: number, reason: string) {
+/** A request that is turned down, with its HTTP status and a reason for the person who made it. */
+export class Refusal extends InputError {
+  /** Colyseus passes a field of this name on to a client that is refused on its socket. */
+  readonly code: number;
+  /** Whether asking again is of no use. A client that is reconnecting gives up only then. */
+  readonly final: boolean;
+
+  constructor(code: number, reason: string, { final = false } = {}) {
     super(reason);
-    this.status = status;
+    this.code = code;
+    this.final = final;
   }
 }

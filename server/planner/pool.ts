@@ -1,11 +1,9 @@
 // The planner threads. A match stays on one, which keeps its distance tables warm. One that dies or hangs is replaced.
-import { Worker } from "node:worker_threads";
+import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import type { Logger } from "pino";
-import type { OpenPlanner, Reply } from "../../shared/match/planner/jobs.ts";
 import type { Metrics } from "../metrics.ts";
 import { threadFile } from "../threads.ts";
-import { packMessage, unpackReply } from "./cargo.ts";
-import { type FromThread, type ToThread, VITALS } from "./messages.ts";
+import { type NewLine, VITALS } from "./messages.ts";
 
 /** A slice takes about a millisecond, so a thread with work that finishes none in this time is stuck. */
 const STUCK_MS = 20_000;
@@ -16,7 +14,7 @@ const RETRY_MS = 1000;
 export interface Tenant {
   /** The match's thread has died. It should open a new line. */
   onLost(): void;
-  /** The match threw as it took a reply, or its jobs keep bringing threads down. */
+  /** The match's jobs keep bringing threads down. */
   onError(error: unknown): void;
 }
 
@@ -27,7 +25,8 @@ interface Thread {
   ready: Promise<void>;
   /** Why it ended, if that was its own doing. */
   fault?: unknown;
-  lines: Map<number, { tenant: Tenant; receive: (reply: Reply) => void }>;
+  /** The number of each tenant's line. */
+  lines: Map<Tenant, number>;
 }
 
 export class PlannerPool {
@@ -57,18 +56,18 @@ export class PlannerPool {
     await Promise.all(this.#threads.map(({ ready }) => ready));
   }
 
-  /** Each line that the result opens goes to the thread with the fewest. */
-  plannerFor(tenant: Tenant): OpenPlanner {
-    return (receive) => {
-      const { worker, lines } = this.#threads.reduce((best, next) => (next.lines.size < best.lines.size ? next : best));
-      const line = ++this.#lastLine;
-      lines.set(line, { tenant, receive });
-      return (message) => {
-        if (!lines.has(line)) return;
-        if (message.type === "close") lines.delete(line);
-        worker.postMessage([line, packMessage(message)] satisfies ToThread);
-      };
-    };
+  /** Opens a line to the thread with the fewest, in place of the tenant's last. The match may be on any thread. */
+  connect(tenant: Tenant): MessagePort {
+    this.disconnect(tenant);
+    const { worker, lines } = this.#threads.reduce((best, next) => (next.lines.size < best.lines.size ? next : best));
+    const { port1, port2 } = new MessageChannel();
+    lines.set(tenant, ++this.#lastLine);
+    worker.postMessage([this.#lastLine, port2] satisfies NewLine, [port2]);
+    return port1;
+  }
+
+  disconnect(tenant: Tenant): void {
+    for (const { lines } of this.#threads) lines.delete(tenant);
   }
 
   async close(): Promise<void> {
@@ -84,7 +83,7 @@ export class PlannerPool {
     const thread: Thread = { worker, vitals, slicesSeen: -1, ready: ready.promise, lines: new Map() };
     let failedToStart = false;
     ready.promise.catch(() => (failedToStart = true));
-    worker.on("message", (message: FromThread) => (message ? this.#deliver(thread, message) : ready.resolve()));
+    worker.once("message", ready.resolve);
     worker.on("error", (error) => {
       this.#log.error({ err: error }, "a planner thread failed");
       thread.fault = error;
@@ -94,32 +93,19 @@ export class PlannerPool {
     return thread;
   }
 
-  #deliver({ lines }: Thread, [id, reply]: NonNullable<FromThread>): void {
-    const line = lines.get(id);
-    try {
-      line?.receive(unpackReply(reply));
-    } catch (error) {
-      line?.tenant.onError(error);
-    }
-  }
-
   #replace(dead: Thread): void {
     if (this.#closed) return;
     this.#log.warn({ matches: dead.lines.size }, "replacing a planner thread");
     this.#metrics.faults.inc({ kind: "planner_thread" });
     this.#threads[this.#threads.indexOf(dead)] = this.#spawn();
-    const orphans = [...dead.lines.values()];
-    const suspect = dead.fault === undefined ? undefined : dead.lines.get(dead.vitals[VITALS.line])?.tenant;
+    const orphans = [...dead.lines.keys()];
+    const wasRunning = (tenant: Tenant): boolean => dead.lines.get(tenant) === dead.vitals[VITALS.line];
+    const suspect = dead.fault === undefined ? undefined : orphans.find(wasRunning);
     const culprit = suspect && this.#suspects.has(suspect) ? suspect : undefined;
     if (suspect) this.#suspects.add(suspect);
-    dead.lines.clear();
-    for (const { tenant } of orphans) {
-      try {
-        if (tenant === culprit) throw dead.fault;
-        tenant.onLost();
-      } catch (error) {
-        tenant.onError(error);
-      }
+    for (const tenant of orphans) {
+      if (tenant === culprit) tenant.onError(dead.fault);
+      else tenant.onLost();
     }
   }
 

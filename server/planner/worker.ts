@@ -4,32 +4,32 @@ import type { Reply, ToPlanner } from "../../shared/match/planner/jobs.ts";
 import { Planner } from "../../shared/match/planner/planner.ts";
 import { warmUp } from "../../shared/match/warm-up.ts";
 import { packReply, unpackMessage } from "./cargo.ts";
-import { type FromThread, type ToThread, VITALS } from "./messages.ts";
+import { type NewLine, VITALS } from "./messages.ts";
 
 const MEMORY_BYTES = 512 * 2 ** 20;
 
-const port = parentPort as MessagePort;
+const pool = parentPort as MessagePort;
 const vitals: Int32Array = workerData;
 const planner = new Planner({ memoryBytes: MEMORY_BYTES });
-const lines = new Map<number, (message: ToPlanner) => void>();
 const lineNumbers = new WeakMap<object, number>();
 /** Runs whenever there is nothing else to do, until it ends, so that the first orders meet compiled code. */
 const warming = warmUp();
 let working = true;
 
-port.on("message", ([line, message]: ToThread) => {
-  vitals[VITALS.line] = line;
-  if (message.type === "board") {
-    const receive = (reply: Reply): void => port.postMessage([line, packReply(reply)] satisfies FromThread);
-    lineNumbers.set(receive, line);
-    lines.set(line, planner.open(receive));
-  }
-  lines.get(line)?.(unpackMessage(message));
-  if (message.type === "close") lines.delete(line);
-  if (!working) setImmediate(work);
-  working = true;
+pool.on("message", ([line, port]: NewLine) => {
+  const receive = (reply: Reply): void => port.postMessage(packReply(reply));
+  lineNumbers.set(receive, line);
+  const send = planner.open(receive);
+  port.on("message", (message: ToPlanner) => {
+    vitals[VITALS.line] = line;
+    send(unpackMessage(message));
+    if (!working) setImmediate(work);
+    working = true;
+  });
+  // A port also closes when the match's thread dies.
+  port.on("close", () => send({ type: "close" }));
 });
-port.postMessage(undefined satisfies FromThread);
+pool.postMessage("ready");
 setImmediate(work);
 
 function work(): void {

@@ -1,27 +1,26 @@
 // Who has a seat in a room, and who is its host.
-import { createHash } from "node:crypto";
-import { PLAYER_COLORS, type Pointer, type Profile } from "../../shared/protocol/commands.ts";
+import { NAME_LENGTH, PLAYER_COLORS, type Pointer, type Profile } from "../../shared/protocol/commands.ts";
 import { packIds } from "../../shared/protocol/packing.ts";
 import { PlayerState, type RoomState } from "../../shared/protocol/room-state.ts";
 import { InputError } from "../../shared/world/input-error.ts";
+import { appearanceOf } from "../requests.ts";
 import type { ServerSettings } from "../settings.ts";
 import type { RoomData } from "../store/save-format.ts";
 
-/** An absent player who owns nothing is taken off the list after this long. */
-const FORGET_MS = 60_000;
 const MOST_REMOVED = 1000;
 
-/** A player's id is public, and the seat that it comes from is secret. So a save or a recording holds no secret. */
-export function playerIdOf(seat: string): string {
-  return createHash("sha256").update(seat).digest("base64url").slice(0, 16);
-}
-
 export class Players {
+  /** The players who own a unit. */
+  owners: ReadonlySet<string | null> = new Set();
+  /** The name of each who has a seat, by id. It is replaced when it changes. */
+  names: ReadonlyMap<string, string> = new Map();
   readonly #state: RoomState;
   readonly #settings: ServerSettings;
   readonly #removed: string[];
   /** When each absent player was last seen, longest ago first. */
   readonly #absent = new Map<string, number>();
+  /** Who bears each name, by its appearance. */
+  readonly #bearers = new Map<string, string>();
   readonly #openedAt = performance.now();
 
   constructor(state: RoomState, { host, players, removed }: RoomData, settings: ServerSettings) {
@@ -29,18 +28,12 @@ export class Players {
     this.#settings = settings;
     this.#removed = [...removed];
     state.host = host;
-    for (const { id, ...profile } of players) {
-      state.players.set(id, new PlayerState(profile));
+    for (const { id, name, ...profile } of players) {
+      state.players.set(id, new PlayerState({ ...profile, name: "" }));
+      this.#rename(id, this.#freeName(id, name));
       this.#absent.set(id, performance.now());
     }
-  }
-
-  get connected(): number {
-    return this.#state.players.size - this.#absent.size;
-  }
-
-  has(id: string): boolean {
-    return this.#state.players.has(id);
+    this.#afterChange();
   }
 
   get(id: string): PlayerState {
@@ -54,27 +47,41 @@ export class Players {
   }
 
   hasRoomFor(id: string): boolean {
-    return this.connected < this.#settings.maxPlayers || this.#state.players.get(id)?.connected === true;
+    const { players } = this.#state;
+    const player = players.get(id);
+    if (!player?.connected && players.size - this.#absent.size >= this.#settings.maxPlayers) return false;
+    return player !== undefined || !this.#isCrowded || this.#spareSeat() !== undefined;
   }
 
-  /** Seats a player, or welcomes one back. */
-  arrive(id: string, profile: Profile): void {
+  /** Seats a player, or welcomes one back. A name that another bears gets a number. */
+  arrive(id: string, { name, ...profile }: Profile): void {
     const { players } = this.#state;
     if (!players.has(id)) {
-      if (this.#absent.size > this.#settings.maxPlayers) this.leave(this.#absent.keys().next().value as string);
-      players.set(id, new PlayerState({ name: this.#freeName(), color: this.#freeColor(), spectator: false }));
+      if (this.#isCrowded) this.leave(this.#spareSeat() as string);
+      players.set(id, new PlayerState({ name: "", color: this.#freeColor(), spectator: false }));
     }
     this.#absent.delete(id);
     this.get(id).connected = true;
-    this.setProfile(id, profile);
+    this.setProfile(id, { ...profile, name: this.#freeName(id, name || this.get(id).name) });
   }
 
   setProfile(id: string, { name, color, spectator }: Profile): void {
     const player = this.get(id);
-    player.name = name || player.name;
+    if (name === "") throw new InputError("a name needs at least one character that shows");
+    if (name !== undefined) {
+      if (!this.#isFree(id, name)) throw new InputError(`someone in this room is already called ${name}`);
+      this.#rename(id, name);
+    }
     player.color = color ?? player.color;
     player.spectator = spectator ?? player.spectator;
-    this.#findHost();
+    this.#afterChange();
+  }
+
+  setHost(id: string): void {
+    const { connected, spectator, name } = this.get(id);
+    if (!connected) throw new InputError(`${name} is not connected`);
+    if (spectator) throw new InputError(`${name} is a spectator, and cannot be the host`);
+    this.#state.host = id;
   }
 
   point(id: string, { cursor, selection }: Pointer): void {
@@ -91,10 +98,11 @@ export class Players {
   }
 
   leave(id: string): void {
+    this.#bearers.delete(appearanceOf(this.get(id).name));
     this.#state.players.delete(id);
     this.#absent.delete(id);
     if (this.#state.host === id) this.#state.host = "";
-    this.#findHost();
+    this.#afterChange();
   }
 
   remove(id: string): void {
@@ -102,12 +110,16 @@ export class Players {
     if (this.#removed.push(id) > MOST_REMOVED) this.#removed.shift();
   }
 
-  /** Passes on the role of a host who has stayed away, and forgets those who are long gone and own nothing. */
-  tidy(owners: readonly (string | null)[]): void {
-    this.#findHost();
-    for (const [id, since] of this.#absent) {
-      if (performance.now() - since > FORGET_MS && id !== this.#state.host && !owners.includes(id)) this.leave(id);
-    }
+  /** Passes on the role of a host who has stayed away or turned spectator, to the player who has been here longest. */
+  findHost(): void {
+    const state = this.#state;
+    if (state.players.get(state.host)?.spectator) state.host = "";
+    const { host, players } = state;
+    // Whoever makes a room is its host before arriving, and may never arrive.
+    const awayMs = performance.now() - (players.has(host) ? (this.#absent.get(host) ?? Infinity) : this.#openedAt);
+    if (host !== "" && awayMs < this.#settings.hostGraceSeconds * 1000) return;
+    const heir = [...players.entries()].find(([, { connected, spectator }]) => connected && !spectator);
+    if (heir) state.host = heir[0];
   }
 
   save(): Pick<RoomData, "host" | "players" | "removed"> {
@@ -117,26 +129,46 @@ export class Players {
     return { host: this.#state.host, players, removed: this.#removed };
   }
 
-  /** The role goes to whoever has been here longest, and never passes to a spectator. */
-  #findHost(): void {
-    const { host, players } = this.#state;
-    // Whoever makes a room is its host before arriving, and may never arrive.
-    const awayMs = performance.now() - (players.has(host) ? (this.#absent.get(host) ?? Infinity) : this.#openedAt);
-    if (host !== "" && awayMs < this.#settings.hostGraceSeconds * 1000) return;
-    const heir = [...players.entries()].find(([, { connected, spectator }]) => connected && !spectator);
-    if (heir) this.#state.host = heir[0];
+  get #isCrowded(): boolean {
+    return this.#state.players.size >= this.#settings.maxSeats;
   }
 
-  #freeName(): string {
-    const names = new Set([...this.#state.players.values()].map(({ name }) => name));
-    let number = 1;
-    while (names.has(`Player ${number}`)) number++;
-    return `Player ${number}`;
+  /** The seat that a newcomer takes in a crowded room: that of a spectator before a player's, and never one with units. */
+  #spareSeat(): string | undefined {
+    const spare = [...this.#absent.keys().filter((id) => id !== this.#state.host && !this.owners.has(id))];
+    return spare.find((id) => this.get(id).spectator) ?? spare[0];
   }
 
+  #afterChange(): void {
+    this.names = new Map([...this.#state.players.entries()].map(([id, { name }]) => [id, name]));
+    this.findHost();
+  }
+
+  #rename(id: string, name: string): void {
+    const player = this.get(id);
+    this.#bearers.delete(appearanceOf(player.name));
+    this.#bearers.set(appearanceOf(name), id);
+    player.name = name;
+  }
+
+  #isFree(id: string, name: string): boolean {
+    return (this.#bearers.get(appearanceOf(name)) ?? id) === id;
+  }
+
+  #freeName(id: string, wish: string): string {
+    const isBlank = appearanceOf(wish) === "";
+    if (!isBlank && this.#isFree(id, wish)) return wish;
+    for (let number = isBlank ? 1 : 2; ; number++) {
+      const stem = isBlank ? "Player" : wish.slice(0, NAME_LENGTH - ` ${number}`.length).toWellFormed();
+      if (this.#isFree(id, `${stem} ${number}`)) return `${stem} ${number}`;
+    }
+  }
+
+  /** The least used among those who are here, and of those, among all. */
   #freeColor(): number {
+    const { players } = this.#state;
     const uses = new Array<number>(PLAYER_COLORS).fill(0);
-    for (const { color } of this.#state.players.values()) uses[color]++;
+    for (const { color, connected } of players.values()) uses[color] += connected ? players.size : 1;
     return uses.indexOf(Math.min(...uses));
   }
 }

@@ -1,35 +1,34 @@
-// A match with a clock, players and a wire.
+// A game with players and a wire.
 import type { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, ClientState, CloseCode, Room } from "@colyseus/core";
-import { TokenBucket } from "limiter";
 import type { Logger } from "pino";
 import { LANE_NAMES, LANES } from "../../shared/lanes/lanes.ts";
-import type { MatchEvent } from "../../shared/match/events.ts";
 import { CLOSE, type CommandName, type Profile, type RoomListing } from "../../shared/protocol/commands.ts";
 import { POINTER } from "../../shared/protocol/extras.ts";
+import { STREAM } from "../../shared/protocol/frames.ts";
 import { RoomState } from "../../shared/protocol/room-state.ts";
 import { InputError } from "../../shared/world/input-error.ts";
+import { BRISK_TURN_MS, type Controls, type GameListener, PATCH_MS } from "../game/game.ts";
+import { GameHost } from "../game/game-host.ts";
+import type { Prepared } from "../game/game-threads.ts";
+import type { Census, Update } from "../game/update.ts";
+import { Refusal } from "../http/refusal.ts";
+import * as requests from "../requests.ts";
+import { channelOf, logNameOf, spectatorIdOf } from "../room-ids.ts";
 import type { Services } from "../services.ts";
-import type { RoomData, RoomSave } from "../store/save-format.ts";
-import { Clock } from "./clock.ts";
-import { COMMANDS, runCommand, type Scope } from "./commands.ts";
-import { Game } from "./game.ts";
-import { Keeper } from "./keeper.ts";
+import type { RoomData } from "../store/save-format.ts";
+import type { Loss } from "../store/store.ts";
+import { Autosave } from "./autosave.ts";
+import { COMMAND_MB, COMMANDS, parsePayload, runCommand, type Scope } from "./commands.ts";
+import { Downloads } from "./downloads.ts";
+import { Inbox } from "./inbox.ts";
 import { Players } from "./players.ts";
-import { Publisher } from "./publisher.ts";
-import * as requests from "./requests.ts";
-import type { Opening } from "./source.ts";
-import { guardSocket, RoomSerializer } from "./wire.ts";
+import { showScores } from "./scoreboard.ts";
+import { BURST_SECONDS, Seat } from "./seat.ts";
+import { RoomSerializer } from "./serializer.ts";
 
 const UPKEEP_MS = 1000;
-/** What is not urgent goes with the next turn in a room at least this fast, and otherwise after `PATCH_MS`. */
-const BRISK_TURN_MS = 250;
-const PATCH_MS = 50;
-/** A client may send this many seconds' worth of messages at once. */
-const BURST_SECONDS = 5;
-/** A large message counts as one more for each so many bytes. */
-const BYTES_PER_MESSAGE = 65_536;
 const DISPOSAL_MS = 3000;
 const LONGEST_REASON = 400;
 
@@ -38,9 +37,9 @@ const LANE_CHOICES = JSON.stringify(
 );
 
 export interface RoomOptions {
-  roomId: string;
+  id: string;
   data: RoomData;
-  opening: Pick<Opening, "origin" | "recording">;
+  match: Prepared;
   services: Services;
   /** Told of a fault. Returns whether clients should come back, to the room as it was last saved. */
   mayReopen(): boolean;
@@ -49,48 +48,59 @@ export interface RoomOptions {
 /** What the matchmaker hands on about a player who may come in. */
 export interface Admission extends Profile {
   player: string;
+  /** Whether the player has only the spectators' link. */
+  watchOnly: boolean;
 }
 
-interface Seat {
-  player: string;
-  allowance: TokenBucket;
-  lastMessageBytes: number;
-}
+/** Why someone may not come in. */
+export const REFUSALS = {
+  closing: (): Refusal => new Refusal(503, "the room is closing; try again in a moment"),
+  removed: (): Refusal => new Refusal(403, "the host removed you from this room", { final: true }),
+  full: (): Refusal => new Refusal(503, "the room is full; try again later"),
+};
 
-export class MusterRoom extends Room<{ state: RoomState; metadata: Omit<RoomListing, "roomId"> }> {
+/** Colyseus's `roomId` is the room's channel, which opens nothing. */
+export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: RoomListing } }> {
   override autoDispose = false;
+  /** The id in the players' link. */
+  id!: string;
   /** Set once the room begins to close. It resolves when the room has been saved and released. */
   closed: Promise<void> | undefined;
   readonly #seats = new Map<Client, Seat>();
-  readonly #turns = new Clock((latenessMs) => this.#guarded(() => this.#tick(latenessMs)));
+  readonly #inbox = new Inbox();
+  readonly #downloads = new Downloads();
   #options!: Pick<RoomOptions, "services" | "mayReopen">;
   #log!: Logger;
-  #game!: Game;
+  #game!: GameHost;
   #players!: Players;
-  #publisher!: Publisher;
-  #keeper!: Keeper;
+  #autosave!: Autosave;
+  #census!: Census;
+  #controls: Partial<Controls> = {};
   #upkeep: NodeJS.Timeout | undefined;
   #pointing: NodeJS.Timeout | undefined;
   #listed = "";
-  #flushing = false;
   #lastVisit = performance.now();
 
-  override onCreate({ roomId, data, opening, services, mayReopen }: RoomOptions): void {
-    this.roomId = roomId;
+  override async onCreate({ id, data, match, services, mayReopen }: RoomOptions): Promise<void> {
+    [this.id, this.roomId] = [id, channelOf(id)];
     this.#options = { services, mayReopen };
-    this.#log = services.log.child({ room: roomId.slice(0, 6) });
+    this.#log = services.log.child({ room: logNameOf(id) });
     const { players: _, removed: __, ...fields } = data;
-    this.state = new RoomState({ ...fields, laneChoices: LANE_CHOICES });
+    this.state = new RoomState({ ...fields, spectatorId: spectatorIdOf(id), laneChoices: LANE_CHOICES });
     this.#players = new Players(this.state, data, services.settings);
-    this.#publisher = new Publisher(this.state);
-    this.#play(opening);
-    this.#keeper = new Keeper(roomId, services, this.#log, {
-      read: () => this.#save(),
+    this.#game = new GameHost(services, this.#listenToGame());
+    this.#autosave = new Autosave(services, {
+      roomId: id,
+      game: this.#game,
+      log: this.#log,
+      read: () => this.#data(),
       onFault: (reason) => (this.state.saveFault = reason),
-      onTaken: () => void this.close({ save: false }),
+      onTaken: () => this.lose("taken"),
     });
     // Commands past the allowance are refused with a reason. A client that goes on regardless is cut off.
     this.maxMessagesPerSecond = 4 * BURST_SECONDS * services.settings.messagesPerSecond;
+    // The game and the commands send their own patches. This carries what is left, such as a new host.
+    this.patchRate = UPKEEP_MS;
     for (const name of Object.keys(COMMANDS) as CommandName[]) {
       this.onMessage(name, (client, payload, context) =>
         // Colyseus would queue answers without limit for a client that never finishes joining.
@@ -100,18 +110,22 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: Omit<RoomList
       );
     }
     this.onMessage(POINTER, (client, payload) => this.#point(client, payload));
-    this.#upkeep = setInterval(() => this.#guarded(() => this.#keepUp()), UPKEEP_MS);
-    this.#list();
-    this.broadcastPatch();
-    void this.#keeper.save();
+    void this.#steerGame();
+    await this.#game.play(match);
+    if (this.closed) throw new Error("the room failed as it opened");
+    this.#upkeep = setInterval(() => this.#keepUp(), UPKEEP_MS);
+    this.#lastVisit = performance.now();
+    void this.#autosave.save();
   }
 
   /** Colyseus makes a plain serializer when the state is set. This room needs its own. */
   override setSerializer(): void {
     super.setSerializer(
       new RoomSerializer((client) => {
-        this.state.you = (client && this.#seats.get(client)?.player) ?? "";
-        this.state.board = this.#publisher.describeBoard();
+        const seat = this.#seats.get(client);
+        this.state.you = seat?.player ?? "";
+        this.state.roomId = seat && !seat.watchOnly ? this.id : this.state.spectatorId;
+        seat?.sendBoard();
       }),
     );
   }
@@ -123,36 +137,31 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: Omit<RoomList
 
   /** Whether the room may leave memory without losing anything. */
   get saved(): boolean {
-    return this.state.saveFault === "";
+    return this.#autosave.saved;
   }
 
   /** Asked before a seat is reserved, perhaps from another process. */
-  admit(player: string): "welcome" | "closing" | "removed" | "full" {
+  admit(player: string): "welcome" | keyof typeof REFUSALS {
     if (this.closed) return "closing";
     if (this.#players.wasRemoved(player)) return "removed";
     this.#lastVisit = performance.now();
     return this.#players.hasRoomFor(player) ? "welcome" : "full";
   }
 
-  override onJoin(client: Client, { player, ...profile }: Admission): void {
+  override async onJoin(client: Client, { player, watchOnly, ...profile }: Admission): Promise<void> {
     const verdict = this.admit(player);
-    if (verdict !== "welcome")
-      throw new InputError(verdict === "removed" ? "the host removed you" : `the room is ${verdict}`);
-    const { services } = this.#options;
-    const tokensPerInterval = services.settings.messagesPerSecond;
-    const allowance = new TokenBucket({
-      bucketSize: BURST_SECONDS * tokensPerInterval,
-      tokensPerInterval,
-      interval: 1000,
-    });
-    allowance.content = allowance.bucketSize;
-    const seat = { player, allowance, lastMessageBytes: 0 };
-    guardSocket(client, services);
-    client.ref.on("message", (bytes: Buffer) => (seat.lastMessageBytes = bytes.length));
+    if (verdict !== "welcome") throw REFUSALS[verdict]();
+    const { settings } = this.#options.services;
+    const guestLimits = { messageMb: Math.min(settings.messageMb, COMMAND_MB), recordingMb: 0 };
+    const seat = new Seat(client, { player, watchOnly }, settings, () =>
+      this.state.host === player ? settings : guestLimits,
+    );
     this.#dismiss(player, CLOSE.replaced, "this seat was taken up in another window");
     this.#seats.set(client, seat);
-    this.#players.arrive(player, profile);
-    this.#afterChange();
+    this.#players.arrive(player, watchOnly ? { ...profile, spectator: true } : profile);
+    void this.#afterChange();
+    await this.#inbox.run("other", () => this.#game.describeBoard());
+    await seat.ready.promise;
   }
 
   override onLeave(client: Client, code?: number): void {
@@ -160,17 +169,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: Omit<RoomList
     if (!seat || this.closed) return;
     if (code === CloseCode.CONSENTED) this.#players.leave(seat.player);
     else this.#players.drop(seat.player);
-    this.#afterChange();
-  }
-
-  override broadcastPatch(): boolean {
-    let sent = false;
-    this.#guarded(() => {
-      this.#publisher.beforePatch();
-      sent = super.broadcastPatch();
-      this.#publisher.afterPatch();
-    });
-    return sent;
+    void this.#afterChange();
   }
 
   override onUncaughtException(error: Error): void {
@@ -181,84 +180,110 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: Omit<RoomList
     void this.close();
   }
 
+  /** Colyseus also disposes of a room that could not be opened. */
+  override onDispose(): void {
+    void this.close({ save: false });
+  }
+
+  /** Takes the store's word that it no longer has this room's save, or that another process has the room. */
+  lose(loss: Loss): void {
+    if (loss === "taken") void this.close({ save: false });
+    else this.#autosave.noteChange();
+  }
+
   /** Stops play, saves, and lets the clients go. Unless told otherwise, they come back when they can. */
   close({ save = true, code = CloseCode.SERVER_SHUTDOWN as number, reason = "" } = {}): Promise<void> {
     this.closed ??= Promise.resolve().then(async () => {
-      this.#turns.run(undefined);
       clearInterval(this.#upkeep);
-      this.#game.close();
-      await this.#keeper.close(save);
-      for (const client of this.#seats.keys()) client.leave(code, reason);
-      const disconnected = this.disconnect(code);
-      // Colyseus would wait for every reserved seat, and one whose reservation failed in Redis is never given up.
+      {
+        using game = this.#game;
+        game.stop();
+        await this.#autosave.close(save);
+      }
+      for (const [client, { ready }] of this.#seats) {
+        ready.resolve();
+        client.leave(code, reason);
+      }
+      const disconnected = Promise.try(() => this.disconnect(code)).catch(() => {});
+      // Colyseus would wait for every reserved seat.
       (this as unknown as { _events: EventEmitter })._events.emit("dispose");
       await Promise.race([disconnected, sleep(DISPOSAL_MS, undefined, { ref: false })]);
     });
     return this.closed;
   }
 
-  #play(opening: Pick<Opening, "origin" | "recording">): Game {
-    const game = new Game(opening, this.#options.services.planners, {
-      onEvent: (event) => this.#hear(event),
+  #listenToGame(): GameListener {
+    const { metrics } = this.#options.services;
+    return {
+      onUpdate: (update) => this.#pass(update),
+      onTurn: (latenessMs, durationMs) => {
+        metrics.tickLateness.observe(latenessMs / 1000);
+        metrics.tickDuration.observe(durationMs / 1000);
+        this.#autosave.noteChange();
+        if (!this.closed) this.#autosave.afterTurn();
+      },
+      onPlanning: (ms) => metrics.planning.observe(ms / 1000),
+      onFault: (stack) => {
+        metrics.faults.inc({ kind: "planning" });
+        this.#log.error({ stack }, "a planning job failed; the match goes on without it");
+      },
       onError: (error) => this.#fail(error),
-    });
-    this.#game?.close();
-    this.#game = game;
-    game.keepOwners((player) => this.#players.has(player));
-    this.#publisher.follow(game.match);
-    // The first plan gets a whole turn.
-    this.#turns.run(undefined);
-    return game;
+    };
   }
 
-  #hear(event: MatchEvent): void {
-    const { metrics } = this.#options.services;
-    if (event.type === "work") metrics.planning.observe(event.ms / 1000);
-    if (event.type === "fault") {
-      metrics.faults.inc({ kind: "planning" });
-      this.#log.error({ stack: event.stack }, "a planning job failed; the match goes on without it");
-    }
-    this.#keeper.noteChange();
-    if (!this.#publisher.note(event) || this.#flushing) return;
-    // Before any socket is read again, so that a joiner's full state never holds a change that is still to be sent.
-    this.#flushing = true;
-    queueMicrotask(() => {
-      this.#flushing = false;
-      this.broadcastPatch();
-    });
-  }
-
-  #tick(latenessMs: number): void {
-    const { metrics } = this.#options.services;
-    metrics.tickLateness.observe(latenessMs / 1000);
-    const began = performance.now();
-    this.#game.step(this.state.turnMs);
+  /** Sends an update on at once, so that a joiner's full state never holds a change that is still to be sent. */
+  #pass(update: Update): void {
+    const { changes, board, census, extras } = update;
+    showScores(this.state, update);
+    if (changes) this.state.changes = changes;
     this.broadcastPatch();
-    metrics.tickDuration.observe((performance.now() - began) / 1000);
-    this.#keeper.afterTurn();
+    for (const [{ sessionId }, seat] of this.#seats) {
+      seat.noteBoard(board, changes);
+      for (const { watchers, bytes } of extras) if (watchers.includes(sessionId)) seat.wire.send(STREAM.extras, bytes);
+    }
+    this.#autosave.noteChange({ byPlanning: true });
+    if (!census) return;
+    [this.#census, this.#players.owners] = [census, census.owners];
+    this.#list();
   }
 
-  async #command(client: Client, name: CommandName, payload: unknown): Promise<unknown> {
+  async #command(client: Client, name: CommandName, text: unknown): Promise<unknown> {
+    const { weight = 1, sequence = "other" } = COMMANDS[name];
     const seat = this.#seats.get(client);
-    if (!seat || this.closed) throw new InputError("the room is closing; try again in a moment");
-    if (!spend(seat, COMMANDS[name].weight)) throw new InputError("too many commands; try again in a moment");
+    if (!seat) throw REFUSALS.closing();
+    const payload = seat.takePayload(text);
+    if (!seat.spend(weight, payload)) throw new InputError("too many commands; try again in a moment");
+    const { settings, metrics } = this.#options.services;
+    let sent: Promise<void> | undefined;
     const scope: Scope = {
-      player: seat.player,
+      seat,
       state: this.state,
       players: this.#players,
       game: this.#game,
-      play: (opening) => this.#play(opening),
-      step: () => this.#guarded(() => this.#game.match.step({ mayWait: false })),
-      watch: (watch) => this.#publisher.extras.watch(client, watch),
+      load: (source) => this.#load(source),
+      reset: () => {
+        this.#inbox.endMatch();
+        return this.#game.reset();
+      },
+      watch: (watch) => this.#game.watch(client.sessionId, this.#seats.has(client) ? watch : undefined),
+      sendRecording: async () => {
+        ({ sent } = await this.#downloads.start(this.#game, seat.wire, settings.recordingMb));
+      },
       eject: (player) => {
         this.#dismiss(player, CLOSE.removed, "the host removed you");
         this.#players.remove(player);
       },
     };
-    const result = await runCommand(name, scope, payload);
-    this.#options.services.metrics.commands.inc({ outcome: "done" });
-    this.#afterChange();
-    return result;
+    const answer = await this.#inbox.run(sequence, async () => {
+      if (this.closed) throw REFUSALS.closing();
+      const answer = await runCommand(name, scope, payload);
+      await this.#afterChange();
+      return answer;
+    });
+    // Not in the inbox, where a slow link would hold up everyone's commands.
+    await sent;
+    metrics.commands.inc({ outcome: "done" });
+    return answer;
   }
 
   #reasonFor(error: unknown): string {
@@ -269,54 +294,64 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: Omit<RoomList
     return "the server failed on this command";
   }
 
-  #point(client: Client, payload: unknown): void {
+  async #load(source: Uint8Array[]): Promise<void> {
+    const [match, heading] = await this.#options.services.games.read("load", source);
+    if (!this.closed) this.state.assign(heading);
+    this.#inbox.endMatch();
+    void this.#steerGame();
+    await this.#game.play(match);
+  }
+
+  #point(client: Client, text: unknown): void {
     const seat = this.#seats.get(client);
-    const pointer = seat && spend(seat) && requests.pointer.safeParse(requests.parse(payload)).data;
-    if (!pointer) return;
-    this.#players.point(seat.player, pointer);
-    this.#pointing ??= setTimeout(() => {
-      this.#pointing = undefined;
-      this.broadcastPatch();
-    }, PATCH_MS);
+    const payload = seat?.takePayload(text);
+    if (!seat || !payload || !seat.spend(1, payload)) return;
+    const point = (): void => {
+      if (!this.#seats.has(client)) return;
+      this.#players.point(seat.player, requests.read(requests.pointer, parsePayload(payload)));
+      this.#pointing ??= setTimeout(() => {
+        this.#pointing = undefined;
+        this.broadcastPatch();
+      }, PATCH_MS);
+    };
+    this.#inbox.run("other", point).catch(() => {});
   }
 
-  get #brisk(): boolean {
-    return (this.#turns.periodMs ?? Infinity) <= BRISK_TURN_MS;
-  }
-
-  /** Follows anything that a player did. */
-  #afterChange(): void {
+  /** Follows anything that a player did. Resolves once the clients have been sent its effects. */
+  async #afterChange(): Promise<void> {
+    this.#autosave.noteChange();
     if (this.closed) return;
-    this.#game.keepOwners((player) => this.#players.has(player));
-    const { paused, turnMs } = this.state;
-    const empty = this.#seats.size === 0;
-    this.#turns.run(paused || empty ? undefined : turnMs);
-    const patchRate = empty || this.#brisk ? UPKEEP_MS : PATCH_MS;
-    if (patchRate !== this.patchRate) this.patchRate = patchRate;
-    this.#keeper.noteChange();
-    this.#publisher.refresh();
+    await this.#steerGame();
     this.broadcastPatch();
     this.#list();
   }
 
+  /** Tells the game of a change of players or speed. Its clock runs only while someone is here. */
+  async #steerGame(): Promise<void> {
+    const { names } = this.#players;
+    const turnMs = this.state.paused || this.#seats.size === 0 ? undefined : this.state.turnMs;
+    const before = this.#controls;
+    this.#controls = { names, turnMs };
+    if (names !== before.names || turnMs !== before.turnMs) await this.#game.control(this.#controls);
+  }
+
   #keepUp(): void {
     const { host } = this.state;
-    this.#players.tidy(this.#game.match.owners);
-    if (host !== this.state.host) this.#keeper.noteChange();
-    this.#keeper.saveSoon({ afterTurn: this.#brisk });
+    this.#players.findHost();
+    if (host !== this.state.host) this.#autosave.noteChange();
+    this.#autosave.saveSoon({ afterTurn: (this.#controls.turnMs ?? Infinity) <= BRISK_TURN_MS });
     if (this.idleMs > this.#options.services.settings.idleSeconds * 1000 && this.saved) void this.close();
   }
 
-  /** Brings the lobby's entry up to date. */
+  /** Brings the lobby's entry up to date. A private room's has nothing in it. */
   #list(): void {
-    const { grid, live } = this.#game.match;
-    const { title } = this.state;
-    const [players, units] = [this.#seats.size, live.troop.ids().length];
-    const metadata = { title, players, units, width: grid.width, height: grid.height };
-    const listing = { metadata, private: !this.state.public };
-    if (JSON.stringify(listing) === this.#listed) return;
-    this.#listed = JSON.stringify(listing);
-    this.setMatchmaking(listing).catch((error) => this.#log.warn({ err: error }, "the lobby could not be updated"));
+    const { title, public: isPublic } = this.state;
+    const { units, width, height } = this.#census;
+    const listing = { roomId: this.id, title, players: this.#seats.size, units, width, height };
+    const entry = { metadata: { listing: isPublic ? listing : undefined }, private: !isPublic };
+    if (this.closed || JSON.stringify(entry) === this.#listed) return;
+    this.#listed = JSON.stringify(entry);
+    this.setMatchmaking(entry).catch((error) => this.#log.warn({ err: error }, "the lobby could not be updated"));
   }
 
   #dismiss(player: string, code: number, reason: string): void {
@@ -330,23 +365,15 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: Omit<RoomList
   #unseat(client: Client): Seat | undefined {
     const seat = this.#seats.get(client);
     this.#seats.delete(client);
-    this.#publisher.extras.watch(client, {});
+    seat?.ready.resolve();
+    void this.#game.watch(client.sessionId, undefined);
     this.#lastVisit = performance.now();
     return seat;
   }
 
-  #save(): RoomSave {
+  #data(): RoomData {
     const { title, scene, paused, turnMs } = this.state;
-    const room = { title, scene, paused, turnMs, public: this.state.public, ...this.#players.save() };
-    return { room, origin: this.#game.origin, recording: this.#game.match.recording() };
-  }
-
-  #guarded(work: () => void): void {
-    try {
-      if (!this.closed) work();
-    } catch (error) {
-      this.#fail(error);
-    }
+    return { title, scene, paused, turnMs, public: this.state.public, ...this.#players.save() };
   }
 
   /** The match may be half changed, so the room goes back to its last save. No other room notices. */
@@ -357,8 +384,4 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: Omit<RoomList
     const ending = this.#options.mayReopen() ? {} : { code: CLOSE.failed, reason: "the room keeps failing" };
     void this.close({ save: false, ...ending });
   }
-}
-
-function spend({ allowance, lastMessageBytes }: Seat, weight = 1): boolean {
-  return allowance.tryRemoveTokens(Math.min(weight + lastMessageBytes / BYTES_PER_MESSAGE, allowance.bucketSize));
 }

@@ -1,56 +1,118 @@
-// Makes Colyseus's encoder and sockets safe for large rooms and slow clients.
-import { type Client, Protocol, SchemaSerializer } from "@colyseus/core";
+// One client's socket: what is waiting to be sent on it, and whether it is alive.
+import type { Socket } from "node:net";
 import type { WebSocket } from "ws";
-import type { RoomState } from "../../shared/protocol/room-state.ts";
+import { FRAME, HEARTBEAT_MS, PIECE_BYTES, piecesOf, STREAM, type Stream } from "../../shared/protocol/frames.ts";
 import type { Services } from "../services.ts";
+import { MB } from "../settings.ts";
 
-/** All rooms encode into this, and each message is copied out at once. Pages that are never written cost nothing. */
-const scratch = new Uint8Array(32 * 2 ** 20);
+/** The most that is written in one go, so that a hundred joiners of a large room hold up no clock. */
+const BURST_BYTES = 65_536;
+/** After so many heartbeats without a byte from the client, it is pinged. A hidden tab's timers may be asleep. */
+const PING_AFTER = 2;
+const DROP_AFTER = 20;
 
-export class RoomSerializer extends SchemaSerializer<RoomState> {
-  readonly #prepare: (client: Client | undefined) => void;
-
-  /** `prepare` fills in the fields that only a joiner gets. */
-  constructor(prepare: (client: Client | undefined) => void) {
-    super();
-    this.#prepare = prepare;
-  }
-
-  override reset(state: RoomState): void {
-    super.reset(state);
-    this.encoder.sharedBuffer = this.fullEncodeBuffer = scratch;
-  }
-
-  override getFullState(client?: Client): Uint8Array {
-    this.#prepare(client);
-    this.needFullEncode = true;
-    scratch[0] = Protocol.ROOM_STATE;
-    return super.getFullState(client);
-  }
+interface Message {
+  frames: Iterator<Uint8Array, void>;
+  bytes: number;
+  onDone?(): void;
 }
 
-export function guardSocket(client: Client, { settings, metrics, log }: Services): void {
-  const socket = client.ref as WebSocket;
-  const send = client.raw.bind(client);
-  client.raw = (bytes, ...rest) => {
-    // A client that has fallen this far behind is better off coming back for the present.
-    if (socket.bufferedAmount > settings.backlogMb * 2 ** 20) {
+export class Wire {
+  readonly #socket: WebSocket;
+  readonly #tcp: Socket;
+  readonly #services: Pick<Services, "settings" | "metrics">;
+  readonly #messages: Message[] = [];
+  /** These go only when nothing else is waiting. */
+  readonly #downloads: Message[] = [];
+  #queuedBytes = 0;
+  #draining = false;
+  #bytesRead = 0;
+  #unheard = 0;
+
+  constructor(socket: WebSocket, tcp: Socket, services: Pick<Services, "settings" | "metrics" | "log">) {
+    this.#socket = socket;
+    this.#tcp = tcp;
+    this.#services = services;
+    const heart = setInterval(() => this.#beat(), HEARTBEAT_MS).unref();
+    socket.on("close", () => {
+      clearInterval(heart);
+      for (const { onDone } of [...this.#messages.splice(0), ...this.#downloads.splice(0)]) onDone?.();
+    });
+    // Colyseus decodes a frame's head unguarded, and an error there would end the process.
+    const emit = socket.emit.bind(socket);
+    socket.emit = (...event: Parameters<typeof emit>): boolean => {
+      try {
+        return emit(...event);
+      } catch (error) {
+        services.log.warn({ err: error }, "dropping a client whose message could not be handled");
+        socket.terminate();
+        return true;
+      }
+    };
+  }
+
+  /** The bytes must not change afterwards. `onDone` is called once they have been written, or never will be. */
+  send(stream: Stream, bytes: Uint8Array, onDone?: () => void): void {
+    const { settings, metrics } = this.#services;
+    const backlog = this.#queuedBytes - (this.#messages[0]?.bytes ?? 0);
+    if (backlog > settings.backlogMb * MB && this.#isOpen) {
+      // A client that has fallen this far behind is better off coming back for the present.
       metrics.faults.inc({ kind: "slow_client" });
-      return socket.terminate();
+      this.#socket.terminate();
     }
-    metrics.sent.inc(bytes.length);
-    // A queued send would otherwise share its bytes with the next message to be encoded.
-    send(Buffer.from(bytes), ...rest);
-  };
-  // Colyseus decodes a frame's head unguarded, and an error there would end the process.
-  const emit = socket.emit.bind(socket);
-  socket.emit = (...event: Parameters<typeof emit>): boolean => {
-    try {
-      return emit(...event);
-    } catch (error) {
-      log.warn({ err: error }, "dropping a client whose message could not be handled");
-      socket.terminate();
-      return true;
+    if (!this.#isOpen) {
+      onDone?.();
+      return;
     }
-  };
+    const isWhole = stream === STREAM.message && bytes.length <= PIECE_BYTES;
+    const frames = isWhole ? [bytes].values() : piecesOf(stream, bytes, PIECE_BYTES);
+    if (stream === STREAM.recording) this.#downloads.push({ frames, bytes: 0, onDone });
+    else {
+      this.#messages.push({ frames, bytes: bytes.length, onDone });
+      this.#queuedBytes += bytes.length;
+    }
+    this.#write();
+  }
+
+  get #isOpen(): boolean {
+    return this.#socket.readyState === this.#socket.OPEN;
+  }
+
+  #write(): void {
+    this.#tcp.cork();
+    while (!this.#draining && this.#isOpen) {
+      const queue = this.#messages.length > 0 ? this.#messages : this.#downloads;
+      if (queue.length === 0) break;
+      const frame = queue[0].frames.next().value;
+      if (frame) this.#writeFrame(frame);
+      else {
+        const { bytes, onDone } = queue.shift() as Message;
+        this.#queuedBytes -= bytes;
+        onDone?.();
+      }
+    }
+    this.#tcp.uncork();
+  }
+
+  #writeFrame(frame: Uint8Array): void {
+    this.#services.metrics.sent.inc(frame.length);
+    this.#draining = this.#socket.bufferedAmount + frame.length >= BURST_BYTES;
+    const resume = (): void => {
+      this.#draining = false;
+      this.#write();
+    };
+    this.#socket.send(frame, this.#draining ? () => setImmediate(resume) : undefined);
+  }
+
+  /** Any byte counts as a sign of life: on a slow link, a pong waits behind all that was sent before its ping. */
+  #beat(): void {
+    const { bytesRead } = this.#tcp;
+    this.#unheard = bytesRead === this.#bytesRead ? this.#unheard + 1 : 0;
+    this.#bytesRead = bytesRead;
+    if (this.#unheard >= DROP_AFTER) this.#socket.terminate();
+    if (!this.#isOpen) return;
+    if (this.#unheard >= PING_AFTER) this.#socket.ping();
+    this.#services.metrics.sent.inc(2);
+    this.#socket.send(Uint8Array.of(FRAME.heartbeat, this.#unheard));
+  }
 }

@@ -7,7 +7,6 @@ import { type MatchState, matchState, type Segment } from "../../shared/match/st
 import { PLAYER_COLORS, TURN_MS } from "../../shared/protocol/commands.ts";
 import { Grid } from "../../shared/world/grid.ts";
 import { InputError } from "../../shared/world/input-error.ts";
-import type { Parts } from "./store.ts";
 
 const SAVE_VERSION = 1;
 /** The frames and edits of the segment that is still growing are written in blocks of this many. */
@@ -82,7 +81,7 @@ export function toParts({ room, origin, recording }: RoomSave): Map<string, Part
 }
 
 /** Throws an `InputError` that says why the parts are not a save. */
-export function fromParts(parts: Parts): RoomSave {
+export function fromParts(parts: Record<string, string>): RoomSave {
   try {
     return assemble((name) => {
       if (parts[name] === undefined) throw new InputError(`its part "${name}" is missing`);

@@ -1,118 +1,132 @@
-// The embedded store's tables. SQLite's calls block, so this runs on a thread of its own.
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
-import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
-import type { Claim, Write, WriteOutcome } from "./store.ts";
+// One SQLite file of saves.
+import { existsSync, rmSync, statSync } from "node:fs";
+import { DatabaseSync, type SQLTagStore } from "node:sqlite";
+import { pathToFileURL } from "node:url";
+import { spectatorIdOf } from "../room-ids.ts";
+import type { Parts, Write } from "./store.ts";
 
 const SCHEMA_VERSION = 1;
+/** With a write-ahead log, a commit outlives the process without waiting for the disk. */
+const JOURNAL = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;";
 const SCHEMA = `
+  BEGIN;
   CREATE TABLE IF NOT EXISTS rooms (id TEXT PRIMARY KEY, holder INTEGER, saved_at INTEGER NOT NULL) STRICT;
   CREATE TABLE IF NOT EXISTS parts (
     room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE, name TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (room, name)
   ) STRICT;
-  PRAGMA user_version = ${SCHEMA_VERSION};`;
+  CREATE TABLE IF NOT EXISTS spectator_ids (
+    id TEXT PRIMARY KEY, room TEXT NOT NULL UNIQUE REFERENCES rooms ON DELETE CASCADE
+  ) STRICT;
+  PRAGMA user_version = ${SCHEMA_VERSION};
+  COMMIT;`;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
-/** Process ids are used again, so a holder's word is not taken for longer than this after its last save. */
-const HOLD_MS = 30_000;
+const BUSY_MS = 5000;
 
-export class Database {
-  /** The files that could not be read and were passed over, each with its reason. */
-  readonly unreadable: string[] = [];
+export const DAMAGED = "the server's saves are damaged";
+
+/** A file that must be left as it is. The message is for visitors, and the cause for the log. */
+export class UnreadableFile extends Error {}
+
+export function isDamage(error: unknown): boolean {
+  const { errcode = 0 } = error as { errcode?: number };
+  return (errcode & 0xff) === SQLITE_CORRUPT || errcode === SQLITE_NOTADB;
+}
+
+export class Database implements Disposable {
   readonly #database: DatabaseSync;
-  readonly #statements = new Map<string, StatementSync>();
+  readonly #sql: SQLTagStore;
 
-  constructor(folder: string) {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (let number = 1; ; number++) {
-      const file = join(folder, number === 1 ? "rooms.sqlite" : `rooms-${number}.sqlite`);
-      const database = new DatabaseSync(file, { timeout: 5000 });
-      const fault = findFault(database);
-      if (!fault) {
-        this.#database = database;
-        break;
-      }
-      database.close();
-      this.unreadable.push(`${file}: ${fault}`);
+  /** Throws an `UnreadableFile` if the file is damaged or too new. Unless `readOnly`, it makes one that is missing. */
+  constructor(file: string, { readOnly = false } = {}) {
+    const size = statSync(file, { throwIfNoEntry: false })?.size;
+    // SQLite would take an empty file for a new one, and delete the log beside it.
+    if (size === 0) throw new UnreadableFile(DAMAGED, { cause: "it is empty" });
+    this.#database = readOnly ? openWithoutWriting(file) : new DatabaseSync(file, { timeout: BUSY_MS });
+    this.#sql = this.#database.createTagStore();
+    try {
+      if (size === undefined) this.#database.exec("PRAGMA auto_vacuum = INCREMENTAL");
+      else this.#check(size);
+      if (!readOnly) this.#database.exec(this.#hasSpectatorIds() ? JOURNAL : JOURNAL + SCHEMA);
+    } catch (error) {
+      this.#database.close();
+      // Half made, it would pass for a damaged one.
+      if (size === undefined) for (const suffix of ["", "-wal", "-shm"]) rmSync(file + suffix, { force: true });
+      throw isDamage(error) ? new UnreadableFile(DAMAGED, { cause: (error as Error).message }) : error;
     }
-    // With a write-ahead log, a commit outlives the process without waiting for the disk.
-    this.#database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;");
-    if (!this.#get("PRAGMA user_version")?.user_version) this.#database.exec(SCHEMA);
   }
 
-  claim(id: string): Claim {
-    const room = this.#get("SELECT holder, saved_at FROM rooms WHERE id = ?", id);
-    if (!room) return { outcome: "missing" };
-    if (isHeld(room)) return { outcome: "held" };
-    const rows = this.#prepared("SELECT name, text FROM parts WHERE room = ?").all(id);
-    return { outcome: "claimed", parts: Object.fromEntries(rows.map(({ name, text }) => [name, text])) };
+  /** The id of the room that a spectators' link leads to. */
+  roomOf(spectatorId: string): string | undefined {
+    if (!this.#hasSpectatorIds()) return undefined;
+    return this.#sql.get`SELECT room FROM spectator_ids WHERE id = ${spectatorId}`?.room as string | undefined;
   }
 
-  /** The first write takes hold of a room, so one can be opened on a full disk, and an unreadable one is not touched. */
-  write(id: string, { whole, put, drop }: Write): WriteOutcome {
+  /** When a room was last saved, if it is here. No two of its saves have the same time. */
+  savedAt(roomId: string): number | undefined {
+    return this.#sql.get`SELECT saved_at FROM rooms WHERE id = ${roomId}`?.saved_at as number | undefined;
+  }
+
+  read(roomId: string): Parts {
+    const rows = this.#sql.all`SELECT name, CAST(text AS BLOB) AS bytes FROM parts WHERE room = ${roomId}`;
+    return Object.fromEntries(rows.map(({ name, bytes }) => [name, bytes]));
+  }
+
+  /** Returns the room's new `savedAt`. */
+  write(roomId: string, { whole, put, drop }: Write): number {
+    const sql = this.#sql;
     this.#database.exec("BEGIN IMMEDIATE");
     try {
-      const room = this.#get("SELECT holder, saved_at FROM rooms WHERE id = ?", id);
-      if (!whole && !room) return "missing";
-      if (room && (whole ? isHeld(room) : room.holder !== process.pid)) return "taken";
-      if (whole) this.#run("DELETE FROM parts WHERE room = ?", id);
-      const hold = "INSERT INTO rooms VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET holder = ?2, saved_at = ?3";
-      this.#run(hold, id, process.pid, Date.now());
-      for (const name of drop) this.#run("DELETE FROM parts WHERE room = ? AND name = ?", id, name);
-      for (const name in put) this.#run("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", id, name, put[name]);
+      const now = Math.max(Date.now(), (this.savedAt(roomId) ?? 0) + 1);
+      sql.run`INSERT INTO rooms (id, saved_at) VALUES (${roomId}, ${now}) ON CONFLICT DO UPDATE SET saved_at = ${now}`;
+      if (whole) {
+        sql.run`DELETE FROM parts WHERE room = ${roomId}`;
+        sql.run`INSERT OR IGNORE INTO spectator_ids VALUES (${spectatorIdOf(roomId)}, ${roomId})`;
+      }
+      for (const name of drop) sql.run`DELETE FROM parts WHERE room = ${roomId} AND name = ${name}`;
+      for (const name in put)
+        sql.run`INSERT OR REPLACE INTO parts VALUES (${roomId}, ${name}, CAST(${put[name]} AS TEXT))`;
       this.#database.exec("COMMIT");
-      return "saved";
+      return now;
     } finally {
       if (this.#database.isTransaction) this.#database.exec("ROLLBACK");
     }
   }
 
-  release(id: string): void {
-    this.#run("UPDATE rooms SET holder = NULL WHERE id = ? AND holder = ?", id, process.pid);
+  /** Deletes the rooms that were last saved before a time, and returns their ids. */
+  expire(before: number): string[] {
+    const rooms = this.#sql.all`DELETE FROM rooms WHERE saved_at < ${before} RETURNING id`;
+    if (rooms.length > 0) this.#database.exec("PRAGMA incremental_vacuum");
+    return rooms.map(({ id }) => id as string);
   }
 
-  /** Deletes the rooms that were last saved before a time. */
-  expire(before: number): void {
-    if (this.#run("DELETE FROM rooms WHERE saved_at < ?", before) > 0) this.#database.exec("PRAGMA incremental_vacuum");
+  [Symbol.dispose](): void {
+    this.#database[Symbol.dispose]();
   }
 
-  close(): void {
-    this.#database.close();
+  #check(size: number): void {
+    const version = Number(this.#sql.get`PRAGMA user_version`?.user_version);
+    if (version > SCHEMA_VERSION) {
+      const cause = `it has version ${version}; this Muster reads up to version ${SCHEMA_VERSION}`;
+      throw new UnreadableFile("the server's saves are from a newer Muster", { cause });
+    }
+    // SQLite notices pages that are missing, but fills up the last one with zeros.
+    if (size % Number(this.#sql.get`PRAGMA page_size`?.page_size) !== 0)
+      throw new UnreadableFile(DAMAGED, { cause: "it is cut short" });
+    if (version > 0) this.#sql.get`SELECT max(saved_at), (SELECT count(*) FROM parts) FROM rooms`;
   }
 
-  #get(sql: string, ...values: SQLInputValue[]): Record<string, unknown> | undefined {
-    return this.#prepared(sql).get(...values);
-  }
-
-  #run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.#prepared(sql).run(...values).changes);
-  }
-
-  #prepared(sql: string): StatementSync {
-    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare(sql));
-    return this.#statements.get(sql) as StatementSync;
+  #hasSpectatorIds(): boolean {
+    return this.#sql.get`SELECT 1 FROM sqlite_schema WHERE name = 'spectator_ids'` !== undefined;
   }
 }
 
-function findFault(database: DatabaseSync): string | undefined {
-  try {
-    const version = Number(database.prepare("PRAGMA user_version").get()?.user_version);
-    if (version > SCHEMA_VERSION) return `it has version ${version}; this Muster reads up to version ${SCHEMA_VERSION}`;
-    if (version > 0) database.prepare("SELECT max(saved_at), (SELECT count(*) FROM parts) FROM rooms").get();
-    return undefined;
-  } catch (error) {
-    const { errcode = 0, message } = error as Error & { errcode?: number };
-    if ((errcode & 0xff) === SQLITE_CORRUPT || errcode === SQLITE_NOTADB) return message;
-    throw error;
-  }
-}
-
-/** Whether another server on the same folder is running the room. */
-function isHeld({ holder, saved_at }: Record<string, unknown>): boolean {
-  if (holder === null || holder === process.pid || Date.now() - Number(saved_at) > HOLD_MS) return false;
-  try {
-    return process.kill(Number(holder), 0);
-  } catch {
-    return false;
-  }
+/** Even to read, SQLite writes an index of its log beside the file. Without locks, it keeps that index in memory. */
+function openWithoutWriting(file: string): DatabaseSync {
+  const url = pathToFileURL(file);
+  const lockless = process.platform === "win32" ? "win32-none" : "unix-none";
+  url.search = existsSync(`${file}-wal`) ? `vfs=${lockless}` : "immutable=1";
+  const database = new DatabaseSync(url, { readOnly: true });
+  database.exec("PRAGMA locking_mode = EXCLUSIVE");
+  return database;
 }

@@ -1,74 +1,133 @@
-// The embedded store: one SQLite file in the data folder.
-import { resolve } from "node:path";
-import { Worker } from "node:worker_threads";
-import type { Logger } from "pino";
-import { threadFile } from "../threads.ts";
-import type { Call, Return } from "./sqlite-worker.ts";
-import type { Claim, Store, Write, WriteOutcome } from "./store.ts";
+// The embedded store. Servers may share its folder: each holds a lock on a file for every room that it runs.
+import { hash } from "node:crypto";
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { isSpectatorId, logNameOf } from "../room-ids.ts";
+import { DataFolder } from "./data-folder.ts";
+import { lockFile } from "./file-lock.ts";
+import { DAMAGED, isDamage } from "./sqlite-database.ts";
+import type { Claim, Loss, Store, StoreLog, Write, WriteOutcome } from "./store.ts";
 
 const EXPIRY_CHECK_MS = 3_600_000;
+const OPENING_MS = 5000;
 
 export class SqliteStore implements Store {
   readonly #folder: string;
-  readonly #log: Logger;
-  readonly #waiting: ((answer: Return) => void)[] = [];
+  readonly #log: StoreLog;
   readonly #timer: NodeJS.Timeout;
-  #worker: Worker | undefined;
+  readonly #locks = new Map<string, Disposable>();
+  /** The save that each running room came from, or last wrote. A room that opened without its lock may have missed one. */
+  readonly #savedAt = new Map<string, number>();
+  #data: DataFolder | undefined;
 
-  constructor(folder: string, keepMs: number, log: Logger) {
-    this.#folder = resolve(folder);
+  constructor(folder: string, keepMs: number, log: StoreLog) {
+    this.#folder = folder;
     this.#log = log;
-    const expire = (): Promise<void> =>
-      this.#call<void>("expire", Date.now() - keepMs).catch((error) =>
-        log.error({ folder: this.#folder, reason: error.message }, "the data folder cannot be written; play goes on"),
-      );
-    void expire();
-    this.#timer = setInterval(expire, EXPIRY_CHECK_MS).unref();
+    this.#expire(keepMs);
+    this.#timer = setInterval(() => this.#expire(keepMs), EXPIRY_CHECK_MS).unref();
   }
 
-  claim(roomId: string): Promise<Claim> {
-    return this.#call("claim", roomId);
+  async claim(id: string): Promise<Claim> {
+    using cleanup = new DisposableStack();
+    let data: DataFolder;
+    try {
+      data = this.#open();
+    } catch {
+      // The disk is full or read-only. The room opens all the same, and its first save says what is wrong.
+      data = cleanup.use(new DataFolder(this.#folder, { readOnly: true }));
+    }
+    try {
+      return this.#claim(data, id);
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      this.#log.error({ room: logNameOf(id), reason: (error as Error).message }, "a file of saves is damaged");
+      return { outcome: "unreadable", reason: DAMAGED };
+    }
   }
 
-  write(roomId: string, write: Write): Promise<WriteOutcome> {
-    return this.#call("write", roomId, write);
+  async write(roomId: string, write: Write): Promise<WriteOutcome> {
+    const data = this.#open();
+    if (!this.#lock(roomId)) return "taken";
+    const database = data.databaseOf(roomId);
+    if (!database && !write.whole) return "missing";
+    const known = this.#savedAt.get(roomId);
+    if (database && known !== undefined && known !== database.savedAt(roomId)) return "taken";
+    this.#savedAt.set(roomId, (database ?? data.databases[0]).write(roomId, write));
+    return "saved";
   }
 
-  release(roomId: string): Promise<void> {
-    return this.#call("release", roomId);
+  async release(roomId: string): Promise<void> {
+    const lock = this.#locks.get(roomId);
+    lock?.[Symbol.dispose]();
+    // No save ever landed, so none will expire and take the file with it.
+    if (lock && !this.#savedAt.has(roomId)) rmSync(this.#lockFileOf(roomId), { force: true });
+    this.#locks.delete(roomId);
+    this.#savedAt.delete(roomId);
   }
 
-  /** A claim lasts for as long as its process does. */
-  async renew(): Promise<string[]> {
-    return [];
+  /** A lock needs no renewing. This takes those that could not be had before. */
+  async renew(roomIds: string[]): Promise<Map<string, Loss>> {
+    return new Map(roomIds.filter((roomId) => this.#isTaken(roomId)).map((roomId) => [roomId, "taken"]));
   }
 
   async close(): Promise<void> {
     clearInterval(this.#timer);
-    await this.#call("close").catch(() => {});
-    await this.#worker?.terminate();
+    this.#data?.[Symbol.dispose]();
+    for (const lock of this.#locks.values()) lock[Symbol.dispose]();
   }
 
-  #call<Value>(...call: Call): Promise<Value> {
-    this.#worker ??= this.#spawn();
-    this.#worker.postMessage(call);
-    return new Promise((succeed, fail) =>
-      this.#waiting.push(({ value, fault, unreadable = [] }) => {
-        for (const reason of unreadable)
-          this.#log.error({ reason }, "a file of saves is unreadable; it is left as it is");
-        if (fault === undefined) succeed(value as Value);
-        else fail(new Error(fault));
-      }),
-    );
+  #claim(data: DataFolder, id: string): Claim {
+    const roomId = isSpectatorId(id) ? data.roomOf(id) : id;
+    const database = roomId && data.databaseOf(roomId);
+    if (!database) {
+      const [file] = data.unreadable.values();
+      return file ? { outcome: "unreadable", reason: file.message } : { outcome: "missing" };
+    }
+    if (this.#isTaken(roomId)) return { outcome: "held" };
+    this.#savedAt.set(roomId, database.savedAt(roomId) as number);
+    return { outcome: "claimed", roomId, parts: database.read(roomId) };
   }
 
-  #spawn(): Worker {
-    return new Worker(threadFile("store/sqlite-worker"), { workerData: this.#folder })
-      .on("message", (answer: Return) => this.#waiting.shift()?.(answer))
-      .on("error", (error) => this.#log.error({ err: error }, "the store's thread failed"))
-      .on("exit", () => {
-        this.#worker = undefined;
-        for (const answer of this.#waiting.splice(0)) answer({ fault: "the store's thread ended" });
-      });
+  /** Tried again until it works, as a disk that was full may have room by now. */
+  #open(): DataFolder {
+    if (this.#data) return this.#data;
+    mkdirSync(join(this.#folder, "locks"), { recursive: true, mode: 0o700 });
+    // Another server must not meet a file that this one is still making.
+    using _ = lockFile(join(this.#folder, "locks", "folder"), { waitMs: OPENING_MS });
+    this.#data = new DataFolder(this.#folder);
+    for (const [file, { cause }] of this.#data.unreadable)
+      this.#log.error({ reason: `${file}: ${cause}` }, "a file of saves is unreadable; it is left as it is");
+    return this.#data;
+  }
+
+  /** Returns whether this store has the room's lock. */
+  #lock(roomId: string): boolean {
+    const lock = this.#locks.get(roomId) ?? lockFile(this.#lockFileOf(roomId));
+    if (lock) this.#locks.set(roomId, lock);
+    return lock !== undefined;
+  }
+
+  /** Where no lock can be made, no save can be written either. */
+  #isTaken(roomId: string): boolean {
+    try {
+      return !this.#lock(roomId);
+    } catch {
+      return false;
+    }
+  }
+
+  /** Hashed, since some disks ignore case. */
+  #lockFileOf(roomId: string): string {
+    return join(this.#folder, "locks", hash("sha256", roomId).slice(0, 32));
+  }
+
+  #expire(keepMs: number): void {
+    try {
+      const expired = this.#open().databases.flatMap((database) => database.expire(Date.now() - keepMs));
+      for (const roomId of expired) if (!this.#locks.has(roomId)) rmSync(this.#lockFileOf(roomId), { force: true });
+    } catch (error) {
+      const details = { folder: this.#folder, reason: (error as Error).message };
+      this.#log.error(details, "the data folder cannot be written; play goes on");
+    }
   }
 }

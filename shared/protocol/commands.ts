@@ -42,6 +42,13 @@ export interface JoinRequest extends Profile {
   seat: string;
 }
 
+/** How the server turns down an HTTP request. */
+export interface RefusalBody {
+  error: string;
+  /** Set if asking again is of no use. A proxy's own 403 or 404 lacks it. */
+  final?: true;
+}
+
 /** The lanes whose extras a client wants. */
 export interface Watch {
   /** Routes and repairs; with `live`, the optimum from here too. */
@@ -81,7 +88,8 @@ export interface Commands {
 
   setProfile: [Profile, undefined];
   watch: [Watch, undefined];
-  recording: [Nothing, string];
+  /** The text comes as a stream of its own, before the answer. */
+  recording: [Nothing, undefined];
 }
 
 export type CommandName = keyof Commands;

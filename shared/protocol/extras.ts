@@ -2,7 +2,6 @@
 import type { Overlay } from "../lanes/strategy.ts";
 import type { PackedPath } from "./packing.ts";
 
-export const EXTRAS = "extras";
 export const POINTER = "pointer";
 
 export interface LaneOverlay extends Overlay {

@@ -11,7 +11,8 @@ const IN_FULL = Uint8Array.of(0x80, 0);
 
 const packr = new Packr({ useRecords: false });
 
-export const pack = (value: unknown): Uint8Array => packr.pack(value);
+/** A copy, since a view would take the packer's whole buffer along to another thread. */
+export const pack = (value: unknown): Uint8Array => new Uint8Array(packr.pack(value));
 export const unpack = <Value>(bytes: Uint8Array): Value => packr.unpack(bytes);
 
 /** Most units do as they did last turn, so this lists the others, unless four bits for every unit is shorter. */

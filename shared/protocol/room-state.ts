@@ -55,6 +55,9 @@ export const RoomState = schema(
     host: t.string().default(""),
     /** The id of the player who is joining. */
     you: t.string().default("").fullStateOnly(),
+    /** The room's id in the link that the joiner holds. A spectators' link must not lead to the players'. */
+    roomId: t.string().default("").fullStateOnly(),
+    spectatorId: t.string().fullStateOnly(),
     players: t.map(PlayerState),
     /** What is wrong with the room's saves, if anything. */
     saveFault: t.string().default(""),
@@ -64,8 +67,6 @@ export const RoomState = schema(
     figures: t.map("string"),
     /** Each past round's score as JSON, by its number. */
     past: t.map("string"),
-    /** The packed changes that build the walls and all lanes from nothing. Only a joiner gets them. */
-    board: bytes().fullStateOnly(),
     /** The packed changes since the last patch. A turn's moves take a tenth of what a field for each unit would. */
     changes: bytes().patchOnly(),
   },

@@ -12,6 +12,8 @@ export const LIMITS = {
   turns: 100_000,
   /** Characters in a file. */
   fileLength: 128 * 2 ** 20,
+  /** Characters in a recording. */
+  recordingLength: 256 * 2 ** 20,
   /** Steps and waits in a plan that is read from a file, over all its units. */
   planSteps: 10_000_000,
   /** Cells that a file of edits may change in all. */

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -18,18 +18,9 @@ async function freePort() {
   return port;
 }
 
-/** A Redis that keeps nothing on disk. Returns the function that ends it. */
-async function startRedis(port: number) {
-  const redis = spawn("redis-server", [
-    "--bind",
-    "127.0.0.1",
-    "--port",
-    `${port}`,
-    "--save",
-    "",
-    "--dir",
-    tempFolder(),
-  ]);
+/** A Redis that writes to disk only when it is told to. Returns the function that ends it. */
+async function startRedis(port: number, folder = tempFolder()) {
+  const redis = spawn("redis-server", ["--bind", "127.0.0.1", "--port", `${port}`, "--save", "", "--dir", folder]);
   const exited = once(redis, "exit");
   const stop = async () => void (await Promise.all([redis.kill("SIGKILL"), exited]));
   onTestFinished(stop);
@@ -87,3 +78,47 @@ it.skipIf(missing)(
     expect(last.grid.toRows()).toEqual(["..@...", "......"]);
   },
 );
+
+it.skipIf(missing)("rooms, seats and the lobby outlast an outage of Redis, and no link is logged", async () => {
+  const [port, folder] = [await freePort(), tempFolder()];
+  const stopRedis = await startRedis(port, folder);
+  const settings = { REDIS_URL: `redis://127.0.0.1:${port}`, MUSTER_LOG_LEVEL: "debug", MUSTER_IDLE_SECONDS: 1 };
+  const [near, far] = await Promise.all([spawnServer(settings), spawnServer(settings)]);
+  const titles = async (server) => (await listRooms(server.url)).map(({ title }) => title).sort();
+  const host = await drawnRoom(near, ["a....A"], { public: true, title: "Hidden later" });
+  const resting = await drawnRoom(near, ["a....A"], { public: true, title: "Resting" });
+  const secret = await drawnRoom(near, ["a....A"]);
+  expect((await enter(far, { roomId: secret.spectatorId })).watchOnly).toBe(true);
+  await eventually(async () => expect(await titles(far)).toEqual(["Hidden later", "Resting"]));
+
+  // Redis will come back with this snapshot, which lacks an edit that it had taken.
+  execFileSync("redis-cli", ["-h", "127.0.0.1", "-p", `${port}`, "save"]);
+  await resting.editWalls({ add: [[1, 0]] });
+  await sleep(1500);
+  await stopRedis();
+
+  for (const server of [near, far]) await expect(listRooms(server.url)).rejects.toMatchObject({ code: 503 });
+  await secret.disconnect();
+  const back = await enter(near, { roomId: secret.roomId, seat: secret.seat });
+  await back.editWalls({ add: [[2, 0]] });
+  await eventually(() => expect(back.saveFault).toBe("the server cannot save this room: Redis cannot be reached"));
+  await host.setRoom({ public: false });
+  const newborn = await drawnRoom(near, ["a....A"], { public: true, title: "Newborn" });
+  const abandoned = await drawnRoom(near, ["a....A"]);
+  await abandoned.disconnect();
+  await expect(enter(far, { roomId: secret.roomId })).rejects.toMatchObject({ code: 503 });
+  // Long enough for every lease to run out.
+  await sleep(3000);
+
+  await startRedis(port, folder);
+  const visitors = await Promise.all([secret, newborn].map(({ roomId }) => eventually(() => enter(far, { roomId }))));
+  expect(visitors.map(({ grid }) => grid.toRows()[0])).toEqual(["..@...", "......"]);
+  for (const server of [near, far])
+    await eventually(async () => expect(await titles(server)).toEqual(["Newborn", "Resting"]));
+  await eventually(async () => expect([await metric(near, "rooms"), await metric(far, "rooms")]).toEqual([4, 0]));
+
+  await near.stop("SIGKILL");
+  expect((await enter(far, { roomId: resting.spectatorId })).grid.toRows()).toEqual([".@...."]);
+  const links = [host, secret, newborn, abandoned].flatMap(({ roomId, spectatorId }) => [roomId, spectatorId]);
+  expect(links.filter((id) => (near.log() + far.log()).includes(id))).toEqual([]);
+});

@@ -107,13 +107,15 @@ export async function expectServerState(client: Connection) {
   });
 }
 
-/** A stretch of network in front of a server, which a test can stall or cut. */
+/** A stretch of network in front of a server, which a test can stall, slow or cut. */
 export async function unreliableLine(server: { port: number }) {
   const pairs = new Set<{ near; far }>();
+  const heard: Buffer[] = [];
   const relay = createServer((near) => {
-    const pair = { near, far: dial(server.port, "127.0.0.1") };
+    const pair = { near, far: dial(line.target.port, "127.0.0.1") };
     pairs.add(pair);
     near.pipe(pair.far).pipe(near);
+    pair.far.on("data", (bytes: Buffer) => heard.push(bytes));
     for (const socket of [near, pair.far]) {
       socket.setNoDelay().on("error", () => {});
       socket.on("close", () => {
@@ -126,9 +128,24 @@ export async function unreliableLine(server: { port: number }) {
   await once(relay.listen(0, "127.0.0.1"), "listening");
   const line = {
     url: `http://127.0.0.1:${(relay.address() as { port: number }).port}`,
+    /** Where new connections go. */
+    target: server,
+    /** All that the server has sent. */
+    heard: () => Buffer.concat(heard).toString("latin1"),
     /** Holds back what the server sends. */
-    stall: () => [...pairs].map(({ near, far }) => far.unpipe(near)),
+    stall: () => [...pairs].map(({ near, far }) => far.unpipe(near).pause()),
     resume: () => [...pairs].map(({ near, far }) => far.unpipe(near).pipe(near)),
+    /** Holds back what the client sends. */
+    mute: () => [...pairs].map(({ near, far }) => near.unpipe(far)),
+    throttle(direction: "up" | "down", bytesPerSecond: number) {
+      for (const { near, far } of pairs) {
+        const [from, to] = direction === "up" ? [near, far] : [far, near];
+        from.unpipe(to).pause();
+        const pass = () => to.write(from.read(Math.min(from.readableLength, bytesPerSecond / 20)) ?? "");
+        const timer = setInterval(pass, 50);
+        from.on("close", () => clearInterval(timer));
+      }
+    },
     cut: () => [...pairs].map(({ near }) => near.destroy()),
   };
   onTestFinished(() => {
@@ -138,7 +155,14 @@ export async function unreliableLine(server: { port: number }) {
   return line;
 }
 
+/** Changes a server's limits for one test. */
+export function limit({ services: { settings } }: RunningServer, changes: object) {
+  const before = { ...settings };
+  Object.assign(settings, changes);
+  onTestFinished(() => void Object.assign(settings, before));
+}
+
 export async function metric({ url }: { url: string }, name: string) {
   const lines = (await (await fetch(`${url}/metrics`)).text()).split("\n");
-  return Number(lines.find((line) => line.startsWith(`muster_${name} `))?.split(" ")[1] ?? 0);
+  return Number(lines.find((line) => line.startsWith(`muster_${name} `))?.split(" ")[1]);
 }

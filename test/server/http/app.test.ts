@@ -20,6 +20,16 @@ it("serves the page under a strict policy, its health, and how the network could
   expect(await serverInfo(server.url)).toMatchObject({ loopback: true, networkUrls: server.networkUrls });
 });
 
+it("reports each of its counters before it has counted anything", async () => {
+  const faults = ["planner_thread", "planning", "room", "save", "unreadable_save", "slow_client"];
+  const series = [
+    ...faults.map((kind) => `faults_total{kind="${kind}"}`),
+    ...["done", "refused", "failed"].map((outcome) => `commands_total{outcome="${outcome}"}`),
+    "sent_bytes_total",
+  ];
+  for (const name of series) expect(await metric(server, name), name).toBe(0);
+});
+
 it("reports its rooms, clients, clock and planning to Prometheus", async () => {
   await drawnRoom(server, ["a..A"], { paused: false });
   expect([await metric(server, "rooms"), await metric(server, "clients")]).toEqual([1, 1]);

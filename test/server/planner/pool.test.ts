@@ -2,6 +2,7 @@ import { pino } from "pino";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { Metrics } from "../../../server/metrics.ts";
 import { packMessage, packReply, unpackMessage, unpackReply } from "../../../server/planner/cargo.ts";
+import { plannerAt } from "../../../server/planner/line.ts";
 import { PlannerPool } from "../../../server/planner/pool.ts";
 import { Match } from "../../../shared/match/match.ts";
 import { Planner } from "../../../shared/match/planner/planner.ts";
@@ -53,7 +54,7 @@ it("a thread that has work and finishes no slice for 40 s is replaced, and an id
   const tenant = { onLost: vi.fn(), onError: vi.fn() };
   const map = generateMap("maze", { width: 32, height: 32 });
   const hopeless = firstState({ map, units: scatterUnits(map, 120), timeLimitMs: 60_000 });
-  new Match(hopeless, { planner: pool.plannerFor(tenant) });
+  new Match(hopeless, { planner: plannerAt(pool.connect(tenant), tenant.onError) });
   await eventually(() => {
     vi.advanceTimersByTime(40_000);
     expect(tenant.onLost).toHaveBeenCalledOnce();

@@ -6,13 +6,7 @@ import { drawnRoom, enter, eventually, expectServerState, metric, unreliableLine
 const server = servers.serverForFile({ messagesPerSecond: 100_000 });
 const FIELD = ["a.........", ".........."];
 
-/** Changes a limit for one test. */
-function limit(changes) {
-  const { settings } = server.services;
-  const before = { ...settings };
-  Object.assign(settings, changes);
-  onTestFinished(() => void Object.assign(settings, before));
-}
+const limit = (changes) => servers.limit(server, changes);
 
 const socketOf = (client) => server.directory.rooms.get(client.roomId)?.clients.at(-1)?.ref as never as WebSocket;
 
@@ -49,8 +43,7 @@ describe("a client whose socket stalls", () => {
   it("is dropped once too much waits for it, and comes back to the present", async () => {
     const { host, guest, line } = await stalledGuest();
     limit({ backlogMb: 1e-6 });
-    await host.step();
-    await eventually(() => expect(host.players[1].connected).toBe(false));
+    while (host.players[1].connected) await host.step();
     limit({ backlogMb: 32 });
     line.resume();
     await expectServerState(guest);
@@ -73,7 +66,7 @@ it("a room whose jobs bring down one thread after another is taken off them", as
   host.on("status", (status) => statuses.push(status));
   const { planners } = server.services;
   for (const x of [1, 2]) {
-    await Promise.all([...server.directory.rooms.values()].map((room) => room.roomId !== host.roomId && room.close()));
+    await Promise.all([...server.directory.rooms.values()].map((room) => room.id !== host.roomId && room.close()));
     await host.order({ units: [0], target: [x, 0] });
     expect(statuses).toEqual([]);
     const [worker] = planners.workers;
@@ -141,4 +134,30 @@ it("a full server sends its empty rooms to sleep, and then refuses with a clear 
     code: 503,
     message: expect.stringContaining("the server is full"),
   });
+});
+
+it("rooms that are asked for at once do not overrun the limit", async () => {
+  await Promise.all([...server.directory.rooms.values()].map((room) => room.close()));
+  limit({ maxRooms: 3 });
+  const outcomes = await Promise.allSettled(Array.from({ length: 12 }, () => drawnRoom(server, FIELD)));
+  expect(outcomes.map(({ reason }) => reason?.code).toSorted()).toEqual([...Array(9).fill(503), ...Array(3)]);
+  expect(server.directory.rooms.size).toBe(3);
+});
+
+it("those who race for a room's last seat are refused with 503", async () => {
+  const { roomId } = await drawnRoom(server, FIELD);
+  limit({ maxPlayers: 2 });
+  const outcomes = await Promise.allSettled(Array.from({ length: 6 }, () => enter(server, { roomId })));
+  const refusals = outcomes.flatMap(({ reason }) => (reason ? `${reason.code} ${reason.message}` : []));
+  expect(refusals).toEqual(Array(5).fill("503 the room is full; try again later"));
+});
+
+it("a room that fails to open leaves nothing behind", async () => {
+  await Promise.all([...server.directory.rooms.values()].map((room) => room.close()));
+  const score = vi.spyOn(Match.prototype, "score").mockImplementationOnce(() => expect.fail("a fault"));
+  const release = vi.spyOn(server.services.store, "release");
+  onTestFinished(() => void [score.mockRestore(), release.mockRestore()]);
+  await expect(drawnRoom(server, FIELD)).rejects.toMatchObject({ code: 500 });
+  await eventually(() => expect(release).toHaveBeenCalled());
+  expect(server.directory.rooms.size).toBe(0);
 });

@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { listRooms } from "../../../client/connect.ts";
 import { drawnRoom, enter, eventually, serverForFile, unreliableLine } from "../../support/servers.ts";
 
@@ -106,19 +106,6 @@ describe("a seat", () => {
     await guest.order({ units, target: [2, 1] });
     expect([guest.players.length, guest.owners[1]]).toEqual([2, guest.playerId]);
     await eventually(() => expect(guest.routes().size).toBe(2));
-  });
-
-  it("comes back on a new socket when the old one has gone silent, as after a sleep", async () => {
-    const host = await drawnRoom(server, FIELD);
-    const line = await unreliableLine(server);
-    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
-    onTestFinished(() => void vi.useRealTimers());
-    const guest = await enter(line, { roomId: host.roomId });
-    line.stall();
-    await host.step();
-    vi.advanceTimersByTime(20_000);
-    expect([guest.status, guest.turn]).toEqual(["reconnecting", 0]);
-    await eventually(() => expect([guest.status, guest.turn]).toEqual(["connected", 1]));
   });
 
   it("comes back after a reload, and ends the connection that had it", async () => {

@@ -49,7 +49,9 @@ it("a save writes only what has changed, and the pieces make the whole recording
   for (const turns of [270, 20, 1]) {
     for (let turn = 0; turn < turns; turn++) await host.step();
     await host.editWalls({ add: [[turns, 1]] });
-    await eventually(() => expect(JSON.parse(lastWrite()?.put.head ?? "").state.turn).toBe(host.turn));
+    await eventually(() =>
+      expect(JSON.parse(new TextDecoder().decode(lastWrite()?.put.head)).state.turn).toBe(host.turn),
+    );
   }
   expect(Object.keys(lastWrite()?.put ?? {}).filter((name) => !/^(head|edits\/0|frames\/4)$/.test(name))).toEqual([]);
   const { map, segments } = JSON.parse(await host.recording());
@@ -79,14 +81,24 @@ it("a write that fails halfway leaves the last save, tells the players, and is m
   const stored = () => database.prepare("SELECT * FROM parts WHERE room = ?").all(host.roomId);
   await eventually(() => expect(stored().length).toBeGreaterThan(0));
   database.exec(
-    "CREATE TRIGGER full BEFORE INSERT ON parts WHEN new.name = 'head' BEGIN SELECT raise(FAIL, 'no space'); END",
+    "CREATE TRIGGER full BEFORE INSERT ON parts WHEN new.name = 'head' BEGIN SELECT raise(FAIL, 'ENOSPC: /srv/muster'); END",
   );
   const before = stored();
   await host.spawn({ cells: [[1, 0]] });
-  await eventually(() => expect(host.saveFault).toMatch("no space"));
-  expect(stored()).toEqual(before);
+  await eventually(() => expect(host.saveFault).toBe("the server cannot save this room: its disk is full"));
+  expect([stored(), server.directory.rooms.get(host.roomId)?.saved]).toEqual([before, false]);
   database.exec("DROP TRIGGER full");
   await eventually(() => expect(host.saveFault).toBeUndefined());
   await sleep(host);
   expect((await enter(server, { roomId: host.roomId })).positions).toHaveLength(2);
+});
+
+it("a room that rests is saved again before its save can expire", async () => {
+  const host = await drawnRoom(server, ["a"]);
+  const database = openDatabase();
+  const savedAt = () => database.prepare("SELECT saved_at FROM rooms WHERE id = ?").get(host.roomId)?.saved_at;
+  await eventually(() => expect(server.directory.rooms.get(host.roomId)?.saved).toBe(true));
+  const before = savedAt();
+  servers.limit(server, { keepDays: 1e-6 });
+  await eventually(() => expect(savedAt()).toBeGreaterThan(before + 1500));
 });

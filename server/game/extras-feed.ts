@@ -7,6 +7,7 @@ import type { Watch } from "../../shared/protocol/commands.ts";
 import type { Extra } from "../../shared/protocol/extras.ts";
 import { pack, packPath } from "../../shared/protocol/packing.ts";
 import { allRoutes, RouteFeed } from "./route-feed.ts";
+import type { Update } from "./update.ts";
 
 /** A repair of more units than this flashes only the first. */
 const FLASHED_UNITS = 256;
@@ -19,14 +20,14 @@ interface Watcher {
   current: boolean;
 }
 
-export class ExtrasFeed<Client> {
-  readonly #watchers = new Map<Client, Watcher>();
+export class ExtrasFeed {
+  readonly #watchers = new Map<string, Watcher>();
   readonly #routes = new Map<string, RouteFeed>();
   readonly #overlays = new Map<string, { sources: unknown[]; nextAt: number }>();
   #repairs: Extract<Extra, { type: "repair" }>[] = [];
   #optimum: OptimumRoutes | undefined;
 
-  watch(client: Client, { routes = [], overlays = [] }: Watch): void {
+  watch(client: string, { routes = [], overlays = [] }: Watch): void {
     if (routes.length + overlays.length === 0) this.#watchers.delete(client);
     else this.#watchers.set(client, { watch: { routes, overlays }, current: false });
   }
@@ -54,7 +55,7 @@ export class ExtrasFeed<Client> {
   }
 
   /** Sends each watcher what it lacks. Returns whether something was held back for later. */
-  publish(match: Match, send: (client: Client, bytes: Uint8Array) => void): boolean {
+  publish(match: Match, send: (extras: Update["extras"][number]) => void): boolean {
     const news: [kind: keyof Watch, lane: string, extra: Extra][] = [];
     let heldBack = false;
     for (const repair of this.#repairs.splice(0)) news.push(["routes", repair.lane, repair]);
@@ -68,11 +69,13 @@ export class ExtrasFeed<Client> {
     if (match.optimumRoutes !== this.#optimum && this.#isWatched("routes", "live"))
       news.push(["routes", "live", optimumOf(match)]);
     this.#optimum = match.optimumRoutes;
-    for (const [client, watcher] of this.#watchers) {
-      const wanted = news.filter(([kind, lane]) => watcher.watch[kind].includes(lane));
-      const extras = watcher.current ? wanted.map(([, , extra]) => extra) : everything(match, watcher.watch);
-      watcher.current = true;
-      if (extras.length > 0) send(client, pack(extras));
+    // Most watch the same lanes, and share one message.
+    for (const group of Map.groupBy(this.#watchers, ([, watcher]) => JSON.stringify(watcher)).values()) {
+      const [[, { watch, current }]] = group;
+      const wanted = news.filter(([kind, lane]) => watch[kind].includes(lane));
+      const extras = current ? wanted.map(([, , extra]) => extra) : everything(match, watch);
+      for (const [, watcher] of group) watcher.current = true;
+      if (extras.length > 0) send({ watchers: group.map(([client]) => client), bytes: pack(extras) });
     }
     return heldBack;
   }
@@ -83,8 +86,7 @@ export class ExtrasFeed<Client> {
   }
 
   #routeFeed(lane: string): RouteFeed {
-    if (!this.#routes.has(lane)) this.#routes.set(lane, new RouteFeed());
-    return this.#routes.get(lane) as RouteFeed;
+    return this.#routes.getOrInsertComputed(lane, () => new RouteFeed());
   }
 
   #overlayNews({ name, overlay, troop }: Lane): "none" | "later" | "due" {

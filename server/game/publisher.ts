@@ -1,45 +1,42 @@
-// Decides when a room tells its clients what. Moves and edits go at once; the scoreboard a few times a second.
-import type { Client } from "@colyseus/core";
+// Decides when a match's clients are told what. Moves and edits go at once; the scoreboard a few times a second.
 import type { MatchEvent } from "../../shared/match/events.ts";
 import type { Match } from "../../shared/match/match.ts";
 import type { Verdict } from "../../shared/match/state.ts";
-import { EXTRAS } from "../../shared/protocol/extras.ts";
-import type { RoomState } from "../../shared/protocol/room-state.ts";
 import { BoardFeed } from "./board-feed.ts";
-import { ExtrasFeed } from "./extras-feed.ts";
+import type { ExtrasFeed } from "./extras-feed.ts";
 import { ScoreFeed } from "./score-feed.ts";
+import type { Census, Update } from "./update.ts";
 
 /** A little under two turns at the usual speed. */
 const SCORE_MS = 380;
 
 export class Publisher {
-  readonly extras = new ExtrasFeed<Client>();
-  readonly #state: RoomState;
-  readonly #scores: ScoreFeed;
-  #match!: Match;
-  #board!: BoardFeed;
+  readonly #match: Match;
+  readonly #board: BoardFeed;
+  readonly #extras: ExtrasFeed;
+  readonly #scores = new ScoreFeed();
   #stale = { board: true, scores: true, extras: true };
+  #censusDue = true;
   #scoresDueAt = 0;
   #finishedLanes = 0;
   #verdict: Verdict["state"] = "planning";
 
-  constructor(state: RoomState) {
-    this.#state = state;
-    this.#scores = new ScoreFeed(state);
-  }
-
-  follow(match: Match): void {
+  constructor(match: Match, extras: ExtrasFeed) {
     this.#match = match;
     this.#board = new BoardFeed(match);
-    this.extras.restart();
-    this.#verdict = "planning";
-    this.refresh();
+    this.#extras = extras;
+    extras.restart();
   }
 
-  /** Returns whether the event should be sent now, rather than with the next patch. */
+  /** Whether something has been held back for a later update. */
+  get behind(): boolean {
+    return this.#stale.scores || this.#stale.extras;
+  }
+
+  /** Returns whether the event should be sent now, rather than with the next update. */
   note(event: MatchEvent): boolean {
     this.#board.note(event);
-    this.extras.note(event, this.#match);
+    this.#extras.note(event, this.#match);
     this.#stale = { board: true, scores: true, extras: true };
     // A plan that only improves on the running one can wait. A first plan, a repair and a proof are what players look for.
     const verdict = event.type === "plan" && event.lane === "live" && this.#match.score().verdict.state;
@@ -50,15 +47,17 @@ export class Publisher {
     return awaited || event.type === "turn" || event.type === "edit" || event.type === "units";
   }
 
-  /** Has the next patch bring everything up to date, the scoreboard included. */
+  /** Has the next update bring everything up to date, the scoreboard included. */
   refresh(): void {
     this.#stale = { board: true, scores: true, extras: true };
     this.#scoresDueAt = 0;
+    this.#censusDue = true;
   }
 
-  /** Writes what is due into the room's state. */
-  beforePatch(): void {
+  /** What is due. */
+  take({ withBoard = false } = {}): Update {
     const stale = this.#stale;
+    const update: Update = { extras: [] };
     if (stale.board) {
       this.#board.compareUnits();
       const finished = this.#match.lanes.filter((lane) => lane.finished).length;
@@ -66,20 +65,19 @@ export class Publisher {
       stale.board = false;
     }
     if (stale.scores && performance.now() >= this.#scoresDueAt) {
-      this.#scores.publish(this.#match);
+      Object.assign(update, this.#scores.take(this.#match));
       this.#board.compareChart();
       this.#scoresDueAt = performance.now() + SCORE_MS;
       stale.scores = false;
     }
-    this.#state.changes = this.#board.take() ?? this.#state.changes;
+    if (this.#censusDue) [update.census, this.#censusDue] = [censusOf(this.#match), false];
+    update.changes = this.#board.take();
+    if (withBoard) update.board = this.#board.describe();
+    if (stale.extras) stale.extras = this.#extras.publish(this.#match, (extras) => update.extras.push(extras));
+    return update;
   }
+}
 
-  afterPatch(): void {
-    if (!this.#stale.extras) return;
-    this.#stale.extras = this.extras.publish(this.#match, (client, bytes) => client.sendBytes(EXTRAS, bytes));
-  }
-
-  describeBoard(): Uint8Array {
-    return this.#board.describe();
-  }
+function censusOf({ grid: { width, height }, live, owners }: Match): Census {
+  return { units: live.troop.ids().length, width, height, owners: new Set(owners) };
 }

@@ -1,8 +1,8 @@
 // The shapes of what clients send. The match checks cells, units and settings itself.
 import { z } from "zod";
-import { NAME_LENGTH, PLAYER_COLORS, TURN_MS } from "../../shared/protocol/commands.ts";
-import { InputError } from "../../shared/world/input-error.ts";
-import { LIMITS } from "../../shared/world/limits.ts";
+import { NAME_LENGTH, PLAYER_COLORS, TURN_MS } from "../shared/protocol/commands.ts";
+import { InputError } from "../shared/world/input-error.ts";
+import { LIMITS } from "../shared/world/limits.ts";
 
 const whole = (least: number, most: number): z.ZodInt =>
   z.int(`a whole number from ${least} to ${most}`).min(least).max(most);
@@ -11,7 +11,15 @@ export const flag = z.boolean("true or false");
 export const turnMs = whole(TURN_MS.least, TURN_MS.most);
 export const playerId = z.string("a player's id").max(64);
 
-/** Any text, without the characters that would let it pass for, or rearrange, the text around it. */
+const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800]/gu;
+
+/** What a name looks like, so that two which would pass for each other are the same. Empty if nothing of it shows. */
+export function appearanceOf(name: string): string {
+  const shown = name.normalize("NFKC").replace(INVISIBLE, "").replace(/\s+/g, " ").trim().toLowerCase();
+  return /[^\p{M}\s]/u.test(shown) ? shown : "";
+}
+
+/** Any text, without the characters that would let it rearrange the text around it. Empty if nothing of it shows. */
 const label = (length: number): z.ZodType<string> =>
   z
     .string(`text of at most ${length} characters`)
@@ -21,7 +29,8 @@ const label = (length: number): z.ZodType<string> =>
         .toWellFormed()
         .replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, " ")
         .trim(),
-    );
+    )
+    .transform((text) => (appearanceOf(text) === "" ? "" : text));
 
 const OBJECT = "an object";
 const title = label(2 * NAME_LENGTH).optional();
@@ -31,7 +40,7 @@ const coordinate = z
   .min(-LIMITS.side)
   .max(2 * LIMITS.side);
 
-export const anything = z.looseObject({}, OBJECT);
+const anything = z.looseObject({}, OBJECT);
 export const profile = z.object(
   { name: label(NAME_LENGTH).optional(), color: whole(0, PLAYER_COLORS - 1).optional(), spectator: flag.optional() },
   OBJECT,
@@ -50,12 +59,12 @@ export const pointer = z.object({
 });
 
 /** Payloads travel as JSON text. Colyseus's own format can carry cycles and big integers, which no save could hold. */
-export function parse(text: unknown): unknown {
+export function parse(text: string): Record<string, unknown> {
+  let value: unknown;
   try {
-    return typeof text === "string" ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
+    value = JSON.parse(text);
+  } catch {}
+  return read(anything, value);
 }
 
 /** Throws an `InputError` that names the first field that is wrong. */

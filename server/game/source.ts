@@ -1,0 +1,102 @@
+// Turns what a host sends, or a save, into the start of a match. It can take seconds, so it runs on a game thread.
+import { LANE_NAMES } from "../../shared/lanes/lanes.ts";
+import { IMPORTED } from "../../shared/match/lane.ts";
+import { readRecording } from "../../shared/match/recording/read-recording.ts";
+import type { Recording } from "../../shared/match/recording/recorder.ts";
+import { checkRecording, stateAt } from "../../shared/match/recording/replay.ts";
+import { firstState, type MatchSetup } from "../../shared/match/setup.ts";
+import type { MatchState } from "../../shared/match/state.ts";
+import { type JoinRequest, type Source, TURN_MS } from "../../shared/protocol/commands.ts";
+import { RECORDING_MARK } from "../../shared/protocol/frames.ts";
+import { GALLERY } from "../../shared/scenes/gallery.ts";
+import { sceneById } from "../../shared/scenes/scenes.ts";
+import { InputError } from "../../shared/world/input-error.ts";
+import { oneOf } from "../../shared/world/problem.ts";
+import * as requests from "../requests.ts";
+import { read } from "../requests.ts";
+import { fromParts, type RoomData } from "../store/save-format.ts";
+import type { Parts } from "../store/store.ts";
+
+/** One room's search must not hold a shared thread's memory for as long as its host likes. */
+const LONGEST_TIME_LIMIT_MS = 10_000;
+
+export interface Opening {
+  /** What a reset goes back to. */
+  origin: MatchState;
+  /** The match's past, if it carries on from the end of a recording. */
+  recording?: Recording;
+}
+
+type Heading = Pick<RoomData, "title" | "scene" | "paused">;
+
+/** A match, and what came with it for the room. */
+export type Reading<About> = [opening: Opening, about: About];
+
+/** Each throws an `InputError` that names the first thing wrong with its input. */
+export const READERS = {
+  create(body: Uint8Array[]): Reading<{ room: Heading & Pick<RoomData, "turnMs" | "public">; player: JoinRequest }> {
+    const [{ player, room = {} }, attached] = readPayload(body);
+    const host = read(requests.joinRequest, player);
+    const {
+      turnMs = TURN_MS.usual,
+      public: listed = false,
+      ...source
+    } = read(requests.newRoom, room ?? {}, '"create"');
+    const isBare = Object.keys({ ...source, ...attached }).every((key) => key === "title" || key === "paused");
+    const [opening, heading] = readSource({ ...source, ...attached, ...(isBare && { scene: GALLERY[0].id }) });
+    return [opening, { room: { ...heading, turnMs, public: listed }, player: host }];
+  },
+
+  load(payload: Uint8Array[]): Reading<Heading> {
+    const [source, attached] = readPayload(payload);
+    return readSource({ ...read(requests.source, source), ...attached });
+  },
+
+  save(parts: Parts): Reading<RoomData> {
+    const texts = Object.entries(parts).map(([name, bytes]) => [name, new TextDecoder().decode(bytes)]);
+    const { room, ...opening } = fromParts(Object.fromEntries(texts));
+    checkLanes(opening);
+    return [opening, room];
+  },
+};
+
+function readPayload(chunks: Uint8Array[]): [fields: Record<string, unknown>, attached?: { recording: string }] {
+  const text = Buffer.concat(chunks).toString();
+  const mark = text.indexOf(RECORDING_MARK);
+  if (mark < 0) return [requests.parse(text)];
+  return [requests.parse(text.slice(0, mark)), { recording: text.slice(mark + 1) }];
+}
+
+function readSource(fields: object): Reading<Heading> {
+  const source = fields as Source;
+  const { scene, title, ...opening } = open(source);
+  const { timeLimitMs } = opening.origin.settings;
+  if (timeLimitMs > LONGEST_TIME_LIMIT_MS) {
+    throw new InputError(`"timeLimitMs" is ${timeLimitMs}; in a room the limit is ${LONGEST_TIME_LIMIT_MS}`);
+  }
+  checkLanes(opening);
+  return [opening, { scene, title: source.title || title, paused: source.paused ?? false }];
+}
+
+function open(source: Source): Opening & Pick<Heading, "scene" | "title"> {
+  if ("scene" in source && source.scene !== undefined) {
+    const { id, title, setup } = sceneById(source.scene);
+    return { origin: firstState(setup), scene: id, title };
+  }
+  if ("recording" in source && source.recording !== undefined) {
+    if (typeof source.recording !== "string") throw new InputError('"recording" must be the text of a recording');
+    const recording = readRecording(source.recording);
+    checkRecording(recording);
+    const origin = stateAt(recording, source.turn ?? recording.state.turn);
+    const title = `A recording, from turn ${origin.turn}`;
+    return { origin, recording: origin === recording.state ? recording : undefined, scene: "", title };
+  }
+  const origin = firstState(source as MatchSetup);
+  return { origin, scene: "", title: `A ${origin.map[0].length}×${origin.map.length} map` };
+}
+
+/** A recording may come from a Muster that has other lanes. */
+function checkLanes({ origin, recording }: Opening): void {
+  for (const { name } of [...origin.lanes, ...(recording?.state.lanes ?? [])])
+    if (name !== IMPORTED) oneOf("lanes", name, LANE_NAMES);
+}

@@ -1,0 +1,80 @@
+// Colyseus's presence and driver, made to outlast an outage. As they come, a room cannot open or seat anyone without
+// Redis, and one failed read breaks the lobby for good.
+import { setTimeout as sleep } from "node:timers/promises";
+import { type IRoomCache, matchMaker, type SortOptions } from "@colyseus/core";
+import { RedisDriver } from "@colyseus/redis-driver";
+import { RedisPresence } from "@colyseus/redis-presence";
+import type { Redis } from "ioredis";
+
+const SUBSCRIBE_MS = 500;
+const REPAIR_MS = 1000;
+
+/** Carries calls to rooms in other processes. Each has a time limit, so one that is lost needs no error of its own. */
+export class ClusterPresence extends RedisPresence {
+  /** The presence subscribes again by itself when Redis is back. */
+  override async subscribe(...call: Parameters<RedisPresence["subscribe"]>): Promise<this> {
+    await Promise.race([super.subscribe(...call).catch(() => {}), sleep(SUBSCRIBE_MS, undefined, { ref: false })]);
+    return this;
+  }
+
+  override unsubscribe(...call: Parameters<RedisPresence["unsubscribe"]>): Promise<this> {
+    return super.unsubscribe(...call).catch(() => this);
+  }
+
+  override publish(topic: string, data: unknown): Promise<void> {
+    return super.publish(topic, data).catch(() => {});
+  }
+
+  override hset(key: string, field: string, value: string): Promise<boolean> {
+    return super.hset(key, field, value).catch(() => false);
+  }
+}
+
+/** The cluster's list of rooms. Nobody waits for a change to it, and one that was lost is made up for. */
+export class ClusterLobby extends RedisDriver {
+  readonly #redis: Redis;
+  readonly #timer = setInterval(() => this.#send(this.#repair()), REPAIR_MS).unref();
+  /** Whether Redis may list one of this process's rooms as it no longer is. */
+  #stale = false;
+
+  constructor(redis: Redis) {
+    super(redis);
+    this.#redis = redis.on("close", () => (this.#stale = true));
+  }
+
+  /** On a driver of its own, since a driver answers every later query with the first that failed. */
+  override query(conditions: Partial<IRoomCache>, sortOptions?: SortOptions): Promise<IRoomCache[]> {
+    return new RedisDriver(this.#redis).query(conditions, sortOptions);
+  }
+
+  override persist(...call: Parameters<RedisDriver["persist"]>): Promise<boolean> {
+    return this.#send(super.persist(...call));
+  }
+
+  override update(...call: Parameters<RedisDriver["update"]>): Promise<boolean> {
+    return this.#send(super.update(...call));
+  }
+
+  override remove(roomId: string): Promise<boolean> {
+    return this.#send(super.remove(roomId));
+  }
+
+  override shutdown(): Promise<void> {
+    clearInterval(this.#timer);
+    return super.shutdown();
+  }
+
+  async #send(change: Promise<unknown>): Promise<boolean> {
+    change.catch(() => (this.#stale = true));
+    return true;
+  }
+
+  async #repair(): Promise<void> {
+    if (this.#stale) {
+      this.#stale = false;
+      await this.cleanup(matchMaker.processId);
+    }
+    // The list also loses a room if the room's last process closes it late.
+    await matchMaker.restoreMissingRoomCaches();
+  }
+}

@@ -1,0 +1,102 @@
+import type { Logger } from "pino";
+import { DAY_MS } from "../cluster.ts";
+import type { GameHost } from "../game/game-host.ts";
+import type { Services } from "../services.ts";
+import type { RoomData } from "../store/save-format.ts";
+import { causeOf } from "../store/store.ts";
+
+/** A room in which nothing changes is saved this often all the same, or its save would expire while it is in use. */
+const REFRESH_MS = 3_600_000;
+
+export interface Saved {
+  roomId: string;
+  game: GameHost;
+  log: Logger;
+  read(): RoomData;
+  /** Why saving fails, or an empty text once it works again. */
+  onFault(reason: string): void;
+  /** Another process runs the room now. */
+  onTaken(): void;
+}
+
+/** Decides when a room is saved, and reports it when that fails. Play goes on either way. */
+export class Autosave {
+  readonly #services: Services;
+  readonly #room: Saved;
+  #changed = false;
+  /** Counts what players and the clock have done, and how much of that is in the store. */
+  #acts = 1;
+  #savedActs = 0;
+  #savedAt = performance.now();
+  #wanted = false;
+  #saving: Promise<void> | undefined;
+  #failing = false;
+
+  constructor(services: Services, room: Saved) {
+    this.#services = services;
+    this.#room = room;
+  }
+
+  /** Whether the store has all that cannot be worked out again. */
+  get saved(): boolean {
+    return this.#savedActs === this.#acts;
+  }
+
+  /** Planning changes a room too, but is done again when the room wakes. */
+  noteChange({ byPlanning = false } = {}): void {
+    this.#changed = true;
+    if (!byPlanning) this.#acts++;
+  }
+
+  /** Saves what has changed, now or after the next turn, when a save is furthest from delaying one. */
+  saveSoon({ afterTurn }: { afterTurn: boolean }): void {
+    const overdue = this.#wanted;
+    const refreshMs = Math.min(REFRESH_MS, (this.#services.settings.keepDays * DAY_MS) / 2);
+    this.#wanted = (this.#changed || performance.now() - this.#savedAt > refreshMs) && !this.#saving;
+    if (overdue || !afterTurn) this.afterTurn();
+  }
+
+  afterTurn(): void {
+    if (this.#wanted) void this.save();
+  }
+
+  save(): Promise<void> {
+    this.#wanted = false;
+    this.#saving ??= this.#write().finally(() => (this.#saving = undefined));
+    return this.#saving;
+  }
+
+  /** Lets another process, or a later visit, have the room. */
+  async close(save: boolean): Promise<void> {
+    const { roomId, log } = this.#room;
+    this.#wanted = false;
+    await this.#saving;
+    if (save) await this.save();
+    await this.#services.store
+      .release(roomId)
+      .catch(({ message }) => log.warn({ reason: message }, "the room was not released"));
+  }
+
+  async #write(): Promise<void> {
+    const { roomId, game, log } = this.#room;
+    const { store, metrics } = this.#services;
+    const acts = this.#acts;
+    this.#changed = false;
+    try {
+      const { write, ms } = await game.prepareSave(this.#room.read());
+      metrics.saving.observe(ms / 1000);
+      const outcome = await store.write(roomId, write);
+      game.confirmSave(outcome);
+      if (outcome === "missing") return await this.#write();
+      if (outcome === "taken") return this.#room.onTaken();
+      if (this.#failing) log.info("the room is being saved again");
+      [this.#failing, this.#savedActs, this.#savedAt] = [false, acts, performance.now()];
+      this.#room.onFault("");
+    } catch (error) {
+      if (!this.#failing) log.error({ reason: (error as Error).message }, "the room cannot be saved; play goes on");
+      metrics.faults.inc({ kind: "save" });
+      this.#changed = this.#failing = true;
+      this.#room.onFault(`the server cannot save this room: ${causeOf(error as Error)}`);
+    }
+  }
+}

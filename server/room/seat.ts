@@ -1,0 +1,79 @@
+// A player's connection to a room.
+import type { Client } from "@colyseus/core";
+import { TokenBucket } from "limiter";
+import { FRAME, readPiece, STREAM } from "../../shared/protocol/frames.ts";
+import { wireOf } from "../http/transport.ts";
+import type { ServerSettings } from "../settings.ts";
+import { Upload, type UploadLimits } from "../upload.ts";
+import { copyOf } from "./serializer.ts";
+import type { Wire } from "./wire.ts";
+
+/** A client may send this many seconds' worth of messages at once. */
+export const BURST_SECONDS = 5;
+/** A large message counts as one more for each so many bytes. */
+const BYTES_PER_MESSAGE = 65_536;
+
+export class Seat {
+  readonly player: string;
+  /** Whether it came by the spectators' link. */
+  readonly watchOnly: boolean;
+  readonly wire: Wire;
+  /** Resolves once there is a board to send it, or it has left. */
+  readonly ready = Promise.withResolvers<void>();
+  readonly #allowance: TokenBucket;
+  readonly #uploadLimits: () => UploadLimits;
+  #upload: Upload | undefined;
+  /** Until it is sent the room's state: the board as it was described, and the changes since. */
+  #board: Uint8Array[] | undefined = [];
+
+  constructor(
+    client: Client,
+    { player, watchOnly }: Pick<Seat, "player" | "watchOnly">,
+    { messagesPerSecond }: ServerSettings,
+    uploadLimits: () => UploadLimits,
+  ) {
+    this.player = player;
+    this.watchOnly = watchOnly;
+    this.wire = wireOf(client.ref);
+    this.#uploadLimits = uploadLimits;
+    const bucketSize = BURST_SECONDS * messagesPerSecond;
+    this.#allowance = new TokenBucket({ bucketSize, tokensPerInterval: messagesPerSecond, interval: 1000 });
+    this.#allowance.content = bucketSize;
+    client.raw = (bytes, _, onDone) => this.wire.send(STREAM.message, copyOf(bytes), onDone);
+    client.ref.on("message", (frame: Buffer) => {
+      if (frame[0] === FRAME.piece) this.#gather(readPiece(frame).body as Buffer);
+    });
+  }
+
+  /** A message's payload: its own text, or else the pieces that came before it. */
+  takePayload(text: unknown): Upload {
+    const upload = this.#gather(Buffer.from(typeof text === "string" ? text : ""));
+    this.#upload = undefined;
+    return upload;
+  }
+
+  /** Returns whether the client's allowance covers a message. */
+  spend(weight: number, { bytes }: Upload): boolean {
+    return this.#allowance.tryRemoveTokens(Math.min(weight + bytes / BYTES_PER_MESSAGE, this.#allowance.bucketSize));
+  }
+
+  /** Keeps a joiner's board up to date. Patches go only to clients that have had the state. */
+  noteBoard(board: Uint8Array | undefined, changes: Uint8Array | undefined): void {
+    if (!this.#board) return;
+    if (board) {
+      this.#board = [board];
+      this.ready.resolve();
+    } else if (changes && this.#board.length > 0) this.#board.push(changes);
+  }
+
+  sendBoard(): void {
+    for (const bytes of this.#board ?? []) this.wire.send(STREAM.board, bytes);
+    this.#board = undefined;
+  }
+
+  #gather(chunk: Buffer): Upload {
+    this.#upload ??= new Upload(this.#uploadLimits());
+    this.#upload.add(chunk);
+    return this.#upload;
+  }
+}
