@@ -13,12 +13,13 @@ import { ringsAround } from "./rings.ts";
 export const EXACT_UNITS = 128;
 
 export interface OrderedUnit {
+  /** Where it sets out from. For a queued order that is its last goal, which other units may share. */
   readonly cell: number;
   readonly period: number;
 }
 
 /**
- * A goal for each unit, in their order. `claimed` holds the goals of the units that the order leaves out.
+ * A different goal for each unit, in their order. `claimed` holds the goals of the units that the order leaves out.
  * `hasty` leaves queueing out, which is many times quicker.
  * Throws an `InputError` if the target is a wall, a unit cannot reach it, or there is too little room around it.
  */

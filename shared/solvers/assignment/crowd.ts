@@ -6,7 +6,7 @@ import { goalDepths } from "./depth.ts";
 
 const MOST_PATCHES = 128;
 
-/** A goal for the unit on each cell. There are as many goals as cells, and each can be reached from every cell. */
+/** A goal for the unit on each cell. Cells may repeat. There are as many goals, and each can be reached from every cell. */
 export function* matchCrowd(
   distances: Distances,
   cells: readonly number[],
@@ -14,7 +14,20 @@ export function* matchCrowd(
 ): Search<number[]> {
   const isGoal = new Set(goals);
   const outsider = cells.find((cell) => !isGoal.has(cell));
-  if (outsider === undefined) return [...cells];
+  if (outsider === undefined) {
+    // Everyone is on a goal already. The first on each keeps it, and any others share out the goals that are left.
+    const left = new Set(goals);
+    const crowdedOut = [...cells.keys()].filter((unit) => !left.delete(cells[unit]));
+    if (crowdedOut.length === 0) return [...cells];
+    const others = yield* matchCrowd(
+      distances,
+      crowdedOut.map((unit) => cells[unit]),
+      [...left],
+    );
+    const assigned = [...cells];
+    for (const [at, unit] of crowdedOut.entries()) assigned[unit] = others[at];
+    return assigned;
+  }
   const patchSize = Math.ceil(goals.length / MOST_PATCHES);
   const assigned = new Array<number>(cells.length);
   const freeGoals = [...(yield* goalDepths(distances.grid, cells, isGoal)).keys()].reverse();

@@ -62,7 +62,10 @@ export function* planSquad(
   return plan;
 }
 
-/** A goal for the unit of period 1 on each start, or undefined if the squad's size or the work rules it out. */
+/**
+ * A goal for the unit of period 1 on each start, or undefined if the squad's size or the work rules it out. So does a
+ * shared start, since a cell of the flow carries one unit.
+ */
 export function* matchByFlow(
   grid: Grid,
   starts: readonly number[],
@@ -70,6 +73,7 @@ export function* matchByFlow(
   claimed: readonly number[],
 ): Search<number[] | undefined> {
   if (starts.length < SQUAD_SIZES.least || starts.length > SQUAD_SIZES.most) return undefined;
+  if (new Set(starts).size < starts.length) return undefined;
   const { paths } = yield* planSquad(grid, starts, goals, claimed);
   if (paths.size === 0) return undefined;
   const assigned = starts.map((start) => paths.get(start)?.at(-1) as number);

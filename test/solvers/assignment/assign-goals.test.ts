@@ -66,6 +66,22 @@ test("a squad gets the nearest unclaimed cells, at the least total walking time"
   );
 });
 
+test("units that set out from shared cells, as in a queued order, each get a cell of their own", async () => {
+  const grid = Grid.fromRows(Array(14).fill(".".repeat(14)));
+  const [target, near] = [0, [0, 1, 14, 2, 15, 28]];
+  const cell = fc.oneof(fc.constantFrom(...near), fc.nat(grid.size - 1));
+  const sizes = fc.constantFrom(2, SQUAD_SIZES.least, 9, SQUAD_SIZES.most + 1, EXACT_UNITS + 1);
+  await fc.assert(
+    fc.property(sizes, fc.array(cell, { minLength: 1, maxLength: 5 }), (count, shared) => {
+      const cells = Array.from({ length: count }, (_, unit) => shared[unit % shared.length]);
+      const steps = (list) => list.map((goal) => grid.openDistance(goal, target)).sort((a, b) => a - b);
+      const goals = order(grid, cells, target);
+      expect(new Set(goals).size).toBe(count);
+      expect(steps(goals)).toEqual(steps([...grid.walls.keys()]).slice(0, count));
+    }),
+  );
+});
+
 test("a crowd in a corridor keeps its order, however far it goes", () => {
   const count = 3 * EXACT_UNITS + 1;
   const cells = Array.from({ length: count }, (_, cell) => cell);
