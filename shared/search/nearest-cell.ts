@@ -1,33 +1,125 @@
 import type { Grid } from "../world/grid.ts";
+import { WAIT } from "../world/rules.ts";
 
-/**
- * A shortest route to the nearest cell that is wanted, which may be the start, or undefined if none can be reached.
- * Its time and memory grow with the area searched, not with the map.
- */
-export function routeToNearest(
-  grid: Grid,
-  start: number,
-  wanted: (cell: number) => boolean,
-  passable?: (cell: number) => boolean,
-): number[] | undefined {
-  const cameFrom = new Map<number, number>([[start, -1]]);
-  for (const cell of cameFrom.keys()) {
-    if (wanted(cell)) {
-      const route: number[] = [];
-      for (let at = cell; at >= 0; at = cameFrom.get(at) as number) route.push(at);
-      return route.reverse();
-    }
-    for (let exits = grid.exits[cell]; exits !== 0; exits &= exits - 1) {
-      const next = cell + grid.offsets[31 - Math.clz32(exits & -exits)];
-      if (!cameFrom.has(next) && (!passable || passable(next))) cameFrom.set(next, cell);
-    }
+/** Marks are kept in pages of 2 to this power cells, made as they are needed. */
+const PAGE_BITS = 11;
+const IN_PAGE = (1 << PAGE_BITS) - 1;
+/** `claimAllNearest` shares this many cells of exact search among its starts, but gives each at least `NEAR_CELLS`. */
+const EXACT_CELLS = 2 ** 20;
+const NEAR_CELLS = 64;
+
+type CellTest = (cell: number) => boolean;
+
+/** A breadth-first search that can go on from where it stopped. Its memory grows with the area searched. */
+export class Flood {
+  readonly #grid: Grid;
+  /** For each cell that has been reached, one more than the direction of the step into it. */
+  readonly #pages: (Uint8Array | undefined)[];
+  /** The first `#length` are the cells reached, nearest first. Those before `#head` have been looked at. */
+  readonly #queue: number[] = [];
+  #length = 0;
+  #head = 0;
+
+  constructor(grid: Grid) {
+    this.#grid = grid;
+    this.#pages = new Array((grid.size >> PAGE_BITS) + 1);
   }
-  return undefined;
+
+  /** Starts afresh. For many searches in a row, this is quicker than a new flood for each. */
+  from(start: number): this {
+    const queue = this.#queue;
+    for (let at = 0; at < this.#length; at++) this.#pageOf(queue[at])[queue[at] & IN_PAGE] = 0;
+    this.#pageOf(start)[start & IN_PAGE] = WAIT + 1;
+    queue[0] = start;
+    this.#length = 1;
+    this.#head = 0;
+    return this;
+  }
+
+  /** The nearest cell that is wanted, which may be the start. A later call goes on from that cell. */
+  find(wanted: CellTest, passable?: CellTest): number | undefined {
+    const { exits, offsets } = this.#grid;
+    const queue = this.#queue;
+    for (; this.#head < this.#length; this.#head++) {
+      const cell = queue[this.#head];
+      if (wanted(cell)) return cell;
+      for (let ways = exits[cell]; ways !== 0; ways &= ways - 1) {
+        const direction = 31 - Math.clz32(ways & -ways);
+        const next = cell + offsets[direction];
+        const page = this.#pageOf(next);
+        if (page[next & IN_PAGE] !== 0 || (passable && !passable(next))) continue;
+        page[next & IN_PAGE] = direction + 1;
+        queue[this.#length++] = next;
+      }
+    }
+    return undefined;
+  }
+
+  /** A shortest route from the start to a cell that has been found. */
+  routeTo(end: number): number[] {
+    const route = [end];
+    for (let cell = end; cell !== this.#queue[0]; route.push(cell)) {
+      cell -= this.#grid.offsets[this.#pageOf(cell)[cell & IN_PAGE] - 1];
+    }
+    return route.reverse();
+  }
+
+  #pageOf(cell: number): Uint8Array {
+    return this.#pages[cell >> PAGE_BITS] ?? this.#addPage(cell);
+  }
+
+  #addPage(cell: number): Uint8Array {
+    const page = new Uint8Array(IN_PAGE + 1);
+    this.#pages[cell >> PAGE_BITS] = page;
+    return page;
+  }
+}
+
+/** A shortest route to the nearest cell that is wanted, which may be the start, or undefined if none can be reached. */
+export function routeToNearest(grid: Grid, start: number, wanted: CellTest, passable?: CellTest): number[] | undefined {
+  const flood = new Flood(grid).from(start);
+  const cell = flood.find(wanted, passable);
+  return cell === undefined ? undefined : flood.routeTo(cell);
 }
 
 /** Claims the nearest cell that nobody has claimed, and returns it. */
 export function claimNearest(grid: Grid, start: number, claimed: Set<number>): number | undefined {
-  const cell = routeToNearest(grid, start, (cell) => !claimed.has(cell))?.at(-1);
+  const cell = new Flood(grid).from(start).find((cell) => !claimed.has(cell));
   if (cell !== undefined) claimed.add(cell);
   return cell;
+}
+
+/**
+ * Claims a cell for each start in turn, or gives undefined where none in reach is unclaimed. It is the nearest one,
+ * unless there are many starts and this one lies deep among claimed cells. Then it is a cell on the edge of that same
+ * crowd, from a flood that has passed the start already, since a flood for each would take quadratic time.
+ */
+export function claimAllNearest(grid: Grid, starts: readonly number[], claimed: Set<number>): (number | undefined)[] {
+  const reach = Math.max(NEAR_CELLS, EXACT_CELLS / starts.length);
+  const own = new Flood(grid);
+  const findNear = (start: number): number | undefined => {
+    let left = reach;
+    const cell = own.from(start).find((cell) => !claimed.has(cell) || --left < 0);
+    return left < 0 ? undefined : cell;
+  };
+  const lastFloodOver = new Map<number, Flood>();
+  const findFar = (start: number): number | undefined => {
+    const flood = lastFloodOver.get(start) ?? new Flood(grid).from(start);
+    return flood.find((cell) => {
+      lastFloodOver.set(cell, flood);
+      return !claimed.has(cell);
+    });
+  };
+  // A unit under a wall can step off to sides that are not joined, so no flood that others may share starts there.
+  const findFarFromWall = (start: number): number | undefined =>
+    grid.offsets
+      .values()
+      .filter((_, direction) => (grid.exits[start] >> direction) & 1)
+      .map((offset) => findFar(start + offset))
+      .find((cell) => cell !== undefined);
+  return starts.map((start) => {
+    const cell = findNear(start) ?? (grid.walls[start] ? findFarFromWall(start) : findFar(start));
+    if (cell !== undefined) claimed.add(cell);
+    return cell;
+  });
 }

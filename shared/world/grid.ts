@@ -77,10 +77,12 @@ export class Grid {
 
   toRows(): string[] {
     const decoder = new TextDecoder();
-    const spell = (y: number): string =>
-      decoder.decode(
-        this.walls.subarray(y * this.width, (y + 1) * this.width).map((wall) => (wall ? WALL_CODE : FLOOR_CODE)),
-      );
+    const { walls, width } = this;
+    const codes = new Uint8Array(width);
+    const spell = (y: number): string => {
+      for (let x = 0; x < width; x++) codes[x] = FLOOR_CODE + walls[y * width + x] * (WALL_CODE - FLOOR_CODE);
+      return decoder.decode(codes);
+    };
     this.#rows = Array.from({ length: this.height }, (_, y) => this.#rows?.[y] ?? spell(y));
     return [...this.#rows] as string[];
   }
