@@ -1,5 +1,5 @@
 // Delivery mode: a pool of pick-up and drop-off jobs. Every lane draws the same jobs in the same order.
-import { routeToNearest } from "../search/nearest-cell.ts";
+import { Flood } from "../search/nearest-cell.ts";
 import type { Grid } from "../world/grid.ts";
 import { GONE } from "../world/instance.ts";
 import { Random } from "../world/random.ts";
@@ -11,8 +11,12 @@ const UNITS_PER_OPEN_JOB = 4;
 /** Seeds this far apart never meet the same jobs. */
 const JOBS_PER_SEED = 2 ** 20;
 
-export function newPool(seed: number): PoolState {
-  return { drawn: (Math.floor(Math.abs(seed)) % 1024) * JOBS_PER_SEED, open: [], carriers: [] };
+export interface Pool extends Omit<PoolState, "carriers"> {
+  carriers: Set<number>;
+}
+
+export function newPool(seed: number): Pool {
+  return { drawn: (Math.floor(Math.abs(seed)) % 1024) * JOBS_PER_SEED, open: [], carriers: new Set() };
 }
 
 /**
@@ -22,30 +26,32 @@ export function newPool(seed: number): PoolState {
 export function dealJobs(grid: Grid, troop: Troop): boolean {
   const { pool } = troop;
   if (!pool) return false;
-  const carriers = pool.carriers.filter((unit) => troop.goals[unit].length > 0);
-  troop.deliveries += pool.carriers.length - carriers.length;
-  pool.carriers = carriers;
+  for (const unit of pool.carriers) {
+    if (troop.goals[unit].length > 0) continue;
+    pool.carriers.delete(unit);
+    troop.deliveries++;
+  }
   const free = troop.ids().filter((unit) => troop.goals[unit].length === 0 && troop.homes[unit] !== GONE);
   if (free.length === 0) return false;
   const size = Math.max(FEWEST_OPEN_JOBS, Math.ceil(troop.cells.length / UNITS_PER_OPEN_JOB));
   const open = new Map(pool.open.filter((job) => job.every((cell) => !grid.walls[cell])));
-  const takers: number[] = [];
+  const carrying = pool.carriers.size;
+  const flood = new Flood(grid);
   for (const unit of free) {
     for (let missing = size - open.size; missing > 0; missing--) drawJob(grid, pool, open);
-    const pickUp = routeToNearest(grid, troop.cells[unit], (cell) => open.has(cell))?.at(-1);
+    const pickUp = flood.from(troop.cells[unit]).find((cell) => open.has(cell));
     if (pickUp !== undefined) {
       troop.send(unit, [pickUp, open.get(pickUp) as number], troop.homes[unit]);
-      takers.push(unit);
+      pool.carriers.add(unit);
     }
     // A unit that can reach no job drops the oldest, so that jobs in sealed places never fill the pool.
     open.delete(pickUp ?? (open.keys().next().value as number));
   }
   pool.open = [...open];
-  pool.carriers.push(...takers);
-  return takers.length > 0;
+  return pool.carriers.size > carrying;
 }
 
-function drawJob(grid: Grid, pool: PoolState, open: Map<number, number>): void {
+function drawJob(grid: Grid, pool: Pool, open: Map<number, number>): void {
   const random = new Random(pool.drawn++);
   const floorCell = (): number => {
     for (let tries = 0; tries < 256; tries++) {

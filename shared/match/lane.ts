@@ -35,7 +35,7 @@ export class Lane {
   /** A lane that takes over a troop as it stands. */
   static from(name: string, troop: Troop): Lane {
     const tally = { replans: 0, expansions: 0, planMs: 0, replanMs: 0, held: 0, joinedAt: troop.age };
-    return new Lane({ name, troop, tally, projected: troop.cost });
+    return new Lane({ name, troop: troop.save(), tally, projected: troop.cost });
   }
 
   save(): LaneState {

@@ -176,7 +176,7 @@ export class Match {
   setDeliveries(on: boolean, { by }: { by?: string } = {}): Promise<number[]> {
     return this.#roster(by, () => {
       const { troop } = this.live;
-      const units = troop.pool?.carriers ?? [];
+      const units = [...(troop.pool?.carriers ?? [])];
       stop(this.grid, troop, units);
       troop.pool = on ? newPool(this.settings.seed) : undefined;
       return { units, cause: `deliveries ${on ? "on" : "off"}` };
@@ -273,7 +273,7 @@ export class Match {
   #dropBlockedJobs(): void {
     let dropped = false;
     for (const { troop, blocked } of this.lanes) {
-      for (const unit of troop.pool?.carriers.filter((carrier) => blocked.has(carrier)) ?? []) {
+      for (const unit of troop.pool?.carriers.intersection(blocked) ?? []) {
         troop.send(unit, [], troop.homes[unit]);
         dropped = true;
       }

@@ -39,7 +39,7 @@ export function sumRounds(rounds: readonly RoundScore[], earlier: readonly Total
   const totals = new Map(earlier.map((total) => [total.lane, { ...total }]));
   for (const { lanes } of rounds) {
     for (const { lane, state, projected, deliveries, planMs } of lanes) {
-      const total = totals.get(lane) ?? {
+      const total = totals.getOrInsert(lane, {
         lane,
         rounds: 0,
         stuckRounds: 0,
@@ -47,8 +47,7 @@ export function sumRounds(rounds: readonly RoundScore[], earlier: readonly Total
         liveCost: 0,
         deliveries: 0,
         planMs: 0,
-      };
-      totals.set(lane, total);
+      });
       total.rounds++;
       if (state === "stuck") total.stuckRounds++;
       total.cost += projected;

@@ -2,27 +2,38 @@
 import * as z from "zod/mini";
 import { LIMITS } from "../world/limits.ts";
 
+const LAST_CELL = LIMITS.side ** 2 - 1;
+
 const whole = (least: number, most = Number.MAX_SAFE_INTEGER): z.ZodMiniInt => z.int().check(z.gte(least), z.lte(most));
 const count = whole(0);
-const cell = whole(0, LIMITS.side ** 2 - 1);
-const cellOrGone = whole(-1, LIMITS.side ** 2 - 1);
+const cell = whole(0, LAST_CELL);
+/** A recording holds millions of numbers in such lists, and a schema for each number takes many times as long. */
+const wholes = (least: number, most: number, longest = Infinity): z.ZodMiniCustom<number[], number[]> =>
+  z.custom<number[]>(
+    (list) =>
+      Array.isArray(list) &&
+      list.length <= longest &&
+      list.every((item) => Number.isInteger(item) && item >= least && item <= most),
+  );
+const cells = (longest?: number): z.ZodMiniCustom<number[], number[]> => wholes(0, LAST_CELL, longest);
+const path = (longest?: number): z.ZodMiniType<readonly number[]> => cells(longest);
 const byUnit = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniArray<Item> =>
   z.array(item).check(z.maxLength(LIMITS.units));
 const laneName = z.string().check(z.maxLength(32));
-const timedEdit = z.object({ turn: count, add: z.array(cell), remove: z.array(cell) });
+const timedEdit = z.object({ turn: count, add: cells(), remove: cells() });
 
 const troop = z.object({
   /** Turns since the round began. */
   age: count,
-  cells: byUnit(cellOrGone),
-  periods: byUnit(whole(1, LIMITS.period)),
-  rested: byUnit(whole(0, LIMITS.period - 1)),
+  cells: wholes(-1, LAST_CELL, LIMITS.units),
+  periods: wholes(1, LIMITS.period, LIMITS.units),
+  rested: wholes(0, LIMITS.period - 1, LIMITS.units),
   /** The goals that each unit has yet to reach, in order. */
-  goals: byUnit(z.readonly(z.array(cell).check(z.maxLength(LIMITS.queuedGoals + 1)))),
-  /** Where each unit stays after its goals, or -1 if it vanishes. No two are the same. */
-  homes: byUnit(cellOrGone),
+  goals: byUnit(path(LIMITS.queuedGoals + 1)),
+  /** Where each unit stays after its goals, or -1 if it vanishes. No two are the same, but for files of version 0.1.0. */
+  homes: wholes(-1, LAST_CELL, LIMITS.units),
   /** The age of each unit's last arrival, or -1 while it is under way. */
-  arrivedAt: byUnit(whole(-1)),
+  arrivedAt: wholes(-1, Number.MAX_SAFE_INTEGER, LIMITS.units),
   waits: count,
   deliveries: count,
   /** In delivery mode: the generator's place, the open jobs, and the units that have one. */
@@ -154,12 +165,12 @@ const lane = z.object({
   projected: count,
   stuck: z.optional(stuck),
   /** What is left of another solver's plan, in the lane that plays it. */
-  script: z.optional(byUnit(z.readonly(z.array(cell)))),
+  script: z.optional(byUnit(path())),
 });
 
 const saboteur = z.object({
   /** Its walls that are standing, oldest first. */
-  walls: z.array(cell).check(z.maxLength(LIMITS.saboteurWalls)),
+  walls: cells(LIMITS.saboteurWalls),
   /** The last round in which it was due to move, and how many walls it has built in that round. */
   round: count,
   spent: count,

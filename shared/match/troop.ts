@@ -2,8 +2,8 @@ import type { Grid } from "../world/grid.ts";
 import { GONE, makeUnit, type Unit } from "../world/instance.ts";
 import { mayStep, restedAfter, WAIT } from "../world/rules.ts";
 import { settle } from "../world/settle.ts";
-import { dealJobs } from "./deliveries.ts";
-import type { PoolState, TroopState } from "./state.ts";
+import { dealJobs, type Pool } from "./deliveries.ts";
+import type { TroopState } from "./state.ts";
 
 /** In a turn's moves, beside the directions and `WAIT`: the unit leaves the board. */
 export const LEAVE = 9;
@@ -32,9 +32,9 @@ export class Troop {
   readonly arrivedAt: number[];
   waits: number;
   deliveries: number;
-  pool: PoolState | undefined;
+  pool: Pool | undefined;
 
-  constructor(state: TroopState) {
+  constructor(state: TroopState | Troop) {
     this.age = state.age;
     this.cells = [...state.cells];
     this.periods = [...state.periods];
@@ -44,7 +44,7 @@ export class Troop {
     this.arrivedAt = [...state.arrivedAt];
     this.waits = state.waits;
     this.deliveries = state.deliveries;
-    this.pool = state.pool && { ...state.pool, open: [...state.pool.open], carriers: [...state.pool.carriers] };
+    this.pool = state.pool && { ...state.pool, open: [...state.pool.open], carriers: new Set(state.pool.carriers) };
   }
 
   static empty(): Troop {
@@ -53,7 +53,8 @@ export class Troop {
   }
 
   save(): TroopState {
-    return { ...new Troop(this) };
+    const copy = new Troop(this);
+    return { ...copy, pool: copy.pool && { ...copy.pool, carriers: [...copy.pool.carriers] } };
   }
 
   /** Whether a unit takes part in the next turn. One that vanishes shows on its goal for a turn, but does not. */
@@ -118,7 +119,7 @@ export class Troop {
   send(unit: number, goals: readonly number[], home: number): void {
     this.goals[unit] = goals;
     this.homes[unit] = home;
-    this.#relieve(unit);
+    this.pool?.carriers.delete(unit);
     this.#takeStock(unit);
   }
 
@@ -126,7 +127,7 @@ export class Troop {
   queue(unit: number, goal: number, home: number): void {
     if (this.goals[unit].length === 0) this.send(unit, [goal], home);
     else [this.goals[unit], this.homes[unit]] = [[...this.goals[unit], goal], home];
-    this.#relieve(unit);
+    this.pool?.carriers.delete(unit);
   }
 
   /** Starts counting afresh, for a new round. */
@@ -175,10 +176,6 @@ export class Troop {
     for (let unit = 0; unit < this.cells.length; unit++) {
       this.rested[unit] = Math.min(this.rested[unit] + turns, this.periods[unit] - 1);
     }
-  }
-
-  #relieve(unit: number): void {
-    if (this.pool) this.pool.carriers = this.pool.carriers.filter((carrier) => carrier !== unit);
   }
 
   /** Notes a unit's arrival or departure. Returns whether it has just reached a goal. */

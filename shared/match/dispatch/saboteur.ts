@@ -45,7 +45,7 @@ export class Saboteur {
   surrender(): number[] {
     if (this.walls.length === 0) return [];
     const { grid, settings } = this.#arena;
-    const goals = new Set(this.#goals());
+    const goals = this.#goalsUnderWalls();
     const standing = this.walls.filter((cell) => grid.walls[cell]);
     const allowed = this.mustRetreat ? [] : standing.filter((cell) => !goals.has(cell));
     const walls = allowed.slice(Math.max(0, allowed.length - (settings.saboteur?.budget ?? 0)));
@@ -104,6 +104,18 @@ export class Saboteur {
 
   #someAreCutOff(): boolean {
     return this.#arena.lanes.some(({ blocked }) => blocked.size > 0);
+  }
+
+  /** This runs after every turn and every edit, so it does not list the many goals that are on floor. */
+  #goalsUnderWalls(): Set<number> {
+    const { grid, lanes } = this.#arena;
+    const goals = new Set<number>();
+    for (const { troop } of lanes) {
+      for (let unit = 0; unit < troop.cells.length; unit++) {
+        if (troop.isOnBoard(unit) && grid.walls[troop.target(unit)]) goals.add(troop.target(unit));
+      }
+    }
+    return goals;
   }
 
   /** Every unit's next goal, in every lane. */

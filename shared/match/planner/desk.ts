@@ -78,13 +78,10 @@ export class Desk {
   }
 
   #mind(lane: LaneName): Mind {
-    let mind = this.#minds.get(lane);
-    if (!mind) {
+    return this.#minds.getOrInsertComputed(lane, () => {
       const context = this.#newContext();
-      mind = { context, plan: LANES[lane].start(context) };
-      this.#minds.set(lane, mind);
-    }
-    return mind;
+      return { context, plan: LANES[lane].start(context) };
+    });
   }
 
   *#search(job: Job, work: Work, context: LaneContext): Planning<() => Answer> {

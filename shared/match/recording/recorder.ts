@@ -23,6 +23,8 @@ const SEGMENT_FRAMES = 256;
 const SEGMENT_BYTES = BUDGET_BYTES / 8;
 const NUMBER_BYTES = 5;
 const ENTRY_BYTES = 32;
+/** A move is written as this character code plus its direction. */
+export const ZERO_CODE = "0".charCodeAt(0);
 
 /** Keeps a match's moves and edits, within a budget. */
 export class Recorder {
@@ -36,7 +38,7 @@ export class Recorder {
     this.#first = Grid.fromRows(map);
     this.#map = map;
     this.#segments = [...segments];
-    this.#sizes = segments.map((segment) => JSON.stringify(segment).length);
+    this.#sizes = segments.map(segmentBytes);
   }
 
   /** Whether it is time for a new segment. */
@@ -52,9 +54,8 @@ export class Recorder {
       this.#segments.pop();
       this.#sizes.pop();
     }
-    const numbers = start.lanes.flatMap(({ troop }) => troop.goals).reduce((sum, goals) => sum + goals.length + 6, 0);
     this.#segments.push({ ...start, edits: [], frames: [] });
-    this.#sizes.push(numbers * NUMBER_BYTES + (1 + start.lanes.length) * 8 * ENTRY_BYTES);
+    this.#sizes.push(segmentBytes(this.#open));
     this.#grown = 0;
     let total = this.#sizes.reduce((sum, size) => sum + size, 0);
     while (total > BUDGET_BYTES && this.#segments.length > 2) {
@@ -68,13 +69,13 @@ export class Recorder {
 
   noteEdit(turn: number, { add, remove }: Edit): void {
     this.#open.edits.push({ turn, add: [...add], remove: [...remove] });
-    this.#grow(ENTRY_BYTES + NUMBER_BYTES * (add.length + remove.length));
+    this.#grow(editBytes({ add, remove }));
   }
 
   noteMoves(turn: number, lanes: readonly Uint8Array[]): void {
     const moves = lanes.map(digitsOf);
     this.#open.frames.push({ turn, moves });
-    this.#grow(moves.reduce((sum, digits) => sum + digits.length + 3, ENTRY_BYTES));
+    this.#grow(frameBytes({ moves }));
   }
 
   recording(state: MatchState): Recording {
@@ -94,8 +95,27 @@ export class Recorder {
   }
 }
 
+/** Roughly the length of a segment as JSON. */
+function segmentBytes({ lanes, edits, frames }: Segment): number {
+  let bytes = (1 + lanes.length) * 8 * ENTRY_BYTES;
+  for (const { troop } of lanes) for (const goals of troop.goals) bytes += NUMBER_BYTES * (goals.length + 6);
+  for (const edit of edits) bytes += editBytes(edit);
+  for (const frame of frames) bytes += frameBytes(frame);
+  return bytes;
+}
+
+function editBytes({ add, remove }: Edit): number {
+  return ENTRY_BYTES + NUMBER_BYTES * (add.length + remove.length);
+}
+
+function frameBytes({ moves }: { moves: readonly string[] }): number {
+  return moves.reduce((sum, digits) => sum + digits.length + 3, ENTRY_BYTES);
+}
+
 /** Leaving the board follows from the rules, so it is written as a wait. */
 function digitsOf(moves: Uint8Array): string {
   const end = moves.findLastIndex((move) => move < WAIT) + 1;
-  return new TextDecoder().decode(moves.subarray(0, end).map((move) => 48 + Math.min(move, WAIT)));
+  const codes = new Uint8Array(end);
+  for (let unit = 0; unit < end; unit++) codes[unit] = ZERO_CODE + Math.min(moves[unit], WAIT);
+  return new TextDecoder().decode(codes);
 }

@@ -1,12 +1,11 @@
 // Plays a recording back under the rules. It imports no solver, so the page uses it too.
 import { Grid } from "../../world/grid.ts";
 import { InputError } from "../../world/input-error.ts";
-import { WAIT } from "../../world/rules.ts";
 import { IMPORTED, Lane } from "../lane.ts";
 import { IDLE, Round } from "../round.ts";
 import type { MatchState, RoundScore, Segment } from "../state.ts";
 import { Troop } from "../troop.ts";
-import type { Recording } from "./recorder.ts";
+import { type Recording, ZERO_CODE } from "./recorder.ts";
 
 /** A match at one turn, after that turn's edits and commands. */
 export interface Moment {
@@ -98,7 +97,9 @@ function play(grid: Grid, segment: Segment, until: number): Moment {
     catchUp(frame.turn);
     for (const [index, { name, troop }] of lanes.entries()) {
       const digits = frame.moves[index];
-      const wanted = Int32Array.from(troop.cells, (cell, unit) => cell + grid.offsets[Number(digits[unit] ?? WAIT)]);
+      const wanted = new Int32Array(troop.cells);
+      const movers = Math.min(digits.length, wanted.length);
+      for (let unit = 0; unit < movers; unit++) wanted[unit] += grid.offsets[digits.charCodeAt(unit) - ZERO_CODE];
       const [unit] = troop.advance(grid, wanted).held;
       if (unit !== undefined) throw new InputError(`in lane ${name}, unit ${unit} breaks a rule at turn ${turn + 1}`);
     }
