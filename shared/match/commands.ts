@@ -4,7 +4,7 @@ import { InputError } from "../world/input-error.ts";
 import { GONE } from "../world/instance.ts";
 import { LIMITS } from "../world/limits.ts";
 import { checkUnitCount, wholeNumber } from "../world/problem.ts";
-import { findHomes } from "./setup.ts";
+import { findHomes } from "./homes.ts";
 import type { Troop } from "./troop.ts";
 
 /** The units named, once each. One that is just vanishing is left out, since players still see it on its goal. */
@@ -65,8 +65,9 @@ export function stop(grid: Grid, troop: Troop, units: readonly number[]): void {
   for (const [index, unit] of units.entries()) troop.send(unit, [], homes[index]);
 }
 
-export function checkRoomInQueue(troop: Troop, units: readonly number[]): void {
-  const full = units.find((unit) => troop.goals[unit].length > LIMITS.queuedGoals);
+/** A goal is queued in every lane, and one that has fallen behind the live lane has more of them left. */
+export function checkRoomInQueue(lanes: readonly { troop: Troop }[], units: readonly number[]): void {
+  const full = units.find((unit) => lanes.some(({ troop }) => troop.goals[unit].length > LIMITS.queuedGoals));
   if (full !== undefined)
     throw new InputError(`unit ${full} already has ${LIMITS.queuedGoals} goals queued, which is the limit`);
 }

@@ -11,6 +11,7 @@ import { Dispatcher } from "./dispatch/dispatcher.ts";
 import { Saboteur } from "./dispatch/saboteur.ts";
 import type { OptimumRoutes } from "./dispatch/yardsticks.ts";
 import type { MatchEvent } from "./events.ts";
+import { withDistinctHomes } from "./homes.ts";
 import { IMPORTED, Lane } from "./lane.ts";
 import { type Ending, Ledger } from "./ledger.ts";
 import { orderJob } from "./order-job.ts";
@@ -50,9 +51,10 @@ export class Match {
 
   /** Starts from a state, or carries on from the end of a recording. */
   constructor(from: MatchState | Recording, { planner, realTime = true, onEvent = () => {} }: MatchOptions) {
-    const state = "state" in from ? from.state : from;
+    const saved = "state" in from ? from.state : from;
+    this.grid = Grid.fromRows(saved.map, saved.settings.moves);
+    const state = withDistinctHomes(this.grid, saved);
     this.turn = state.turn;
-    this.grid = Grid.fromRows(state.map, state.settings.moves);
     this.owners = [...state.owners];
     this.lanes = state.lanes.map((lane) => new Lane(lane));
     this.round = new Round(new Round(state.round).save());
@@ -194,7 +196,7 @@ export class Match {
       const units = readUnits(troop, ids);
       const target = this.grid.floorAt(point, "the target");
       const queued = queue && units.some((unit) => !troop.hasArrived(unit));
-      if (queued) checkRoomInQueue(troop, units);
+      if (queued) checkRoomInQueue(this.lanes, units);
       this.#dispatcher.order(
         () => orderJob(this.live, units, target, queued),
         (job, { answer, refusal }) =>
@@ -227,6 +229,7 @@ export class Match {
   reconnect(planner: OpenPlanner): void {
     this.ledger.reconnect();
     this.#dispatcher.reconnect(planner);
+    this.#settle();
   }
 
   close(): void {

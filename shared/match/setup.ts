@@ -2,7 +2,6 @@
 import type { WallEvent } from "../formats/edits.ts";
 import { DEFAULT_LANES, LANE_NAMES, type LaneName } from "../lanes/lanes.ts";
 import { checkWeights } from "../learning/weights.ts";
-import { claimNearest } from "../search/nearest-cell.ts";
 import { DEFAULT_TIME_LIMIT_MS } from "../solvers/solve.ts";
 import { findIllegalMove } from "../world/check.ts";
 import type { Grid, Point } from "../world/grid.ts";
@@ -11,6 +10,7 @@ import { GONE, type Instance, trimmed } from "../world/instance.ts";
 import { LIMITS } from "../world/limits.ts";
 import { atLeast, oneOf, type Problem, type ProblemUnit, toInstance, wholeNumber } from "../world/problem.ts";
 import { dealJobs, newPool } from "./deliveries.ts";
+import { findHomes } from "./homes.ts";
 import { IMPORTED, Lane } from "./lane.ts";
 import { IDLE, Round } from "./round.ts";
 import type { MatchState, Settings } from "./state.ts";
@@ -69,8 +69,9 @@ export function firstState(setup: MatchSetup, { needsLive = true } = {}): MatchS
   const settings: Settings = {
     moves: grid.moves,
     arrival: setup.arrival ?? "stay",
-    seed: atLeast("seed", setup.seed, 0, 0),
-    timeLimitMs: atLeast("timeLimitMs", setup.timeLimitMs, 0, DEFAULT_TIME_LIMIT_MS),
+    seed: readSeed(setup.seed),
+    // JSON cannot hold Infinity, and this is as good as no limit.
+    timeLimitMs: Math.min(atLeast("timeLimitMs", setup.timeLimitMs, 0, DEFAULT_TIME_LIMIT_MS), Number.MAX_SAFE_INTEGER),
     ...readChanges(setup),
   };
   const troop = muster(instance, given);
@@ -94,6 +95,11 @@ export function firstState(setup: MatchSetup, { needsLive = true } = {}): MatchS
     past: [],
     earlier: [],
   };
+}
+
+function readSeed(seed: unknown): number {
+  if (seed === Infinity) throw new InputError('"seed" is Infinity; expected a finite number of at least 0');
+  return atLeast("seed", seed, 0, 0);
 }
 
 /** Lanes in the order of the scoreboard. */
@@ -172,21 +178,6 @@ function muster({ grid, units }: Instance, given: readonly SetupUnit[]): Troop {
     troop.send(unit, goals[unit], homes[unit] as number);
   }
   return troop;
-}
-
-/** For units without an order: the cell that each wishes to stay on, or else the nearest that nobody has claimed. */
-export function findHomes(grid: Grid, wishes: readonly number[], claimed: Set<number>): number[] {
-  const granted = wishes.map((cell) => !claimed.has(cell) && claimed.add(cell));
-  return wishes.map((cell, index) => {
-    const home = granted[index] ? cell : claimNearest(grid, cell, claimed);
-    if (home !== undefined) return home;
-    // Every cell in its reach is another's goal. One out of reach leaves it blocked, giving way until a wall goes.
-    const spare = grid.walls.findIndex((wall, other) => !wall && !claimed.has(other));
-    if (spare < 0)
-      throw new InputError(`every floor cell is another unit's goal, so none is left for ${grid.label(cell)}`);
-    claimed.add(spare);
-    return spare;
-  });
 }
 
 function readPlan(instance: Instance, plan: readonly Point[][]): number[][] {

@@ -49,7 +49,7 @@ export function toRecording(value: unknown): Recording {
     [...state.script, ...(state.round.edits ?? [])].flatMap(({ add, remove }) => [...add, ...remove]),
   );
   for (const { script = [], troop } of state.lanes) {
-    checkCells(grid, script.flat());
+    for (const path of script) checkCells(grid, path);
     demand(script.length <= troop.cells.length, "an imported plan has more paths than there are units");
   }
   demand(
@@ -103,11 +103,10 @@ function checkTroop(grid: Grid, troop: TroopState, units: number): void {
     lists.every(({ length }) => length === units),
     "its lists of units differ in length",
   );
-  checkCells(grid, [cells, homes, ...goals, ...(pool?.open ?? [])].flat());
-  for (const list of [cells, homes]) {
-    const used = list.filter((cell) => cell !== GONE);
-    demand(new Set(used).size === used.length, "two units share a cell or a place to stay");
-  }
+  for (const list of [cells, homes, ...goals, ...(pool?.open ?? [])]) checkCells(grid, list);
+  // Shared homes pass, since version 0.1.0 wrote some. They replay as they are, and a match parts them as it opens.
+  const used = cells.filter((cell) => cell !== GONE);
+  demand(new Set(used).size === used.length, "two units share a cell");
   const agrees = (cell: number, unit: number): boolean => {
     const arrived = goals[unit].length === 0 && (homes[unit] === GONE || homes[unit] === cell);
     const timely = rested[unit] < periods[unit] && arrivedAt[unit] <= age;
