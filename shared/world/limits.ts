@@ -10,10 +10,12 @@ export const LIMITS = {
   saboteurWalls: 64,
   /** The last turn that a scripted edit or a headless run may name. */
   turns: 100_000,
-  /** Characters in a file. */
+  /** Characters in a file, other than a recording. */
   fileLength: 128 * 2 ** 20,
   /** Characters in a recording. */
   recordingLength: 256 * 2 ** 20,
+  /** Lists and objects inside one another, in any JSON. Muster's own go 8 deep. */
+  jsonDepth: 64,
   /** Steps and waits in a plan that is read from a file, over all its units. */
   planSteps: 10_000_000,
   /** Cells that a file of edits may change in all. */
