@@ -1,5 +1,7 @@
 // Reads the files that people drop or pick, and does with each kind what it is for.
 import { readEdits } from "../../shared/formats/edits.ts";
+import { parseJson, REQUEST_LIMITS } from "../../shared/formats/json.ts";
+import { fileTooLong } from "../../shared/formats/lines.ts";
 import { readMap, readScenario } from "../../shared/formats/moving-ai.ts";
 import { readPlan } from "../../shared/formats/plans.ts";
 import { readRecording } from "../../shared/match/recording/read-recording.ts";
@@ -19,6 +21,9 @@ import { Reel } from "./reel.ts";
 
 type Kind = "map" | "scenario" | "plan" | "edits" | "recording" | "weights";
 
+/** Enough to tell a file's kind. A whole weights file fits. */
+const HEAD_BYTES = 2 ** 16;
+
 interface Text {
   file: string;
   text: string;
@@ -28,11 +33,12 @@ interface Text {
 export async function openFiles(files: readonly File[]): Promise<void> {
   const texts: Partial<Record<Kind, Text>> = {};
   for (const file of files) {
-    const read = { file: file.name, text: await textOf(file) };
-    const kind = kindOf(read);
+    const kind = kindOf(file.name, await textOf(file.name, file.slice(0, HEAD_BYTES)));
+    const limit = kind === "recording" ? LIMITS.recordingLength : LIMITS.fileLength;
+    if (file.size > limit) throw fileTooLong(file.name, limit);
     const rival = texts[kind];
     if (rival) throw new InputError(`${rival.file} and ${file.name} are of the same kind; open one at a time`);
-    texts[kind] = read;
+    texts[kind] = { file: file.name, text: await textOf(file.name, file) };
   }
   const { recording, weights, ...board } = texts;
   if (recording) return openRecording(recording);
@@ -41,26 +47,26 @@ export async function openFiles(files: readonly File[]): Promise<void> {
 }
 
 /** A FileReader honours the mark of a UTF-16 file, which `File.text` does not. */
-function textOf(file: File): Promise<string> {
+function textOf(name: string, file: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
-    if (file.size > LIMITS.fileLength) {
-      throw new InputError(`${file.name} is larger than the limit of ${LIMITS.fileLength / 2 ** 20} MB`);
-    }
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(new InputError(`${file.name} cannot be read; is it a folder?`));
+    reader.onerror = () => reject(new InputError(`${name} cannot be read; is it a folder?`));
     reader.readAsText(file);
   });
 }
 
 /** By its name, or else by how it begins. */
-function kindOf({ file, text }: Text): Kind {
+function kindOf(file: string, text: string): Kind {
   const head = text.slice(0, 4096).trimStart();
   if (head.includes("\0")) throw new InputError(`${file} is not a text file`);
   if (/\.map$/i.test(file)) return "map";
   if (/\.scen$/i.test(file)) return "scenario";
   if (/\.edits$/i.test(file)) return "edits";
-  if (head.startsWith("{") || /\.json$/i.test(file)) return text.includes('"muster-weights"') ? "weights" : "recording";
+  if (head.startsWith("{") || /\.json$/i.test(file)) {
+    // A recording holds the weights that it was played with.
+    return text.includes('"muster-weights"') && !text.includes('"muster-recording"') ? "weights" : "recording";
+  }
   if (/^(type|height|width)\s/i.test(head)) return "map";
   if (/^version\s/i.test(head)) return "scenario";
   return /^\W*\d+\W+(add|remove)\b/im.test(head) ? "edits" : "plan";
@@ -73,12 +79,7 @@ function openRecording({ file, text }: Text): void {
 }
 
 async function openWeights({ file, text }: Text): Promise<void> {
-  let weights: unknown;
-  try {
-    weights = JSON.parse(text);
-  } catch {
-    throw new InputError(`${file}: it is not JSON`);
-  }
+  const weights = parseJson(text, { ...REQUEST_LIMITS, what: `${file}: it` });
   await connection.value?.configure({ weights });
   notify(`Lane learned now uses ${file}.`);
 }

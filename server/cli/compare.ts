@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import type { WallEvent } from "../../shared/formats/edits.ts";
 import type { CompareRequest } from "../../shared/match/compare.ts";
 import type { Match } from "../../shared/match/match.ts";
 import type { RoundScore } from "../../shared/match/state.ts";
@@ -101,20 +102,20 @@ async function compareFiles(options: CompareOptions): Promise<void> {
   const { runs = 1, seed: firstSeed = 0, json, csv, record, saveEdits } = options;
   const outputs = { "--csv": csv, "--record": record, "--save-edits": saveEdits };
   const say = reporter(json, outputs);
-  const { checkOutputs, writeText } = await import("./files.ts");
+  const { checkOutputs, writeFiles } = await import("./files.ts");
   const { map, scen, edits, plan, weights } = options;
   checkOutputs(outputs, { "--map": map, "--scen": scen, "--edits": edits, "--plan": plan, "--weights": weights });
   const { compare } = await import("../../shared/match/compare.ts");
   const { formatRound, formatRuns } = await import("./scoreboard.ts");
   const progress = new Progress();
   const scores: RoundScore[] = [];
+  let events: WallEvent[] = [];
+  let played: Match | undefined;
   for (let run = 0; run < runs; run++) {
     const request = await loadRequest({ ...options, seed: firstSeed + run });
     if (record && request.lanes?.includes("live") === false) throw new InputError("a recording needs the lane live");
-    if (saveEdits)
-      writeText(saveEdits, (await import("../../shared/formats/edits.ts")).writeEdits(request.events ?? []));
+    events = request.events ?? [];
     if (!json && run === 0) say(`${describeRequest(request)}\n`);
-    let played: Match | undefined;
     const onTurn = (match: Match): void => {
       played = match;
       const lanes = match.lanes.filter(({ finished }) => !finished).map(({ name }) => name);
@@ -126,17 +127,20 @@ async function compareFiles(options: CompareOptions): Promise<void> {
     scores.push(result.score);
     if (json) say(JSON.stringify(result));
     else if (run === runs - 1) say(runs === 1 ? formatRound(result.score) : formatRuns(scores));
-    if (record && !played) throw new InputError("no turn was played, so there is nothing to record");
-    if (record) writeText(record, `${JSON.stringify(played?.recording())}\n`);
   }
-  if (csv) {
-    const { writeCsv } = await import("../../shared/formats/csv.ts");
-    const { scoreRows } = await import("../../shared/match/scoreboard.ts");
-    writeText(
-      csv,
-      writeCsv(scores.flatMap((score, run) => scoreRows([score]).map((row) => ({ seed: firstSeed + run, ...row })))),
-    );
-  }
+  if (!csv && !record && !saveEdits) return;
+  const { writeCsv } = await import("../../shared/formats/csv.ts");
+  const { writeEdits } = await import("../../shared/formats/edits.ts");
+  const { readRecording } = await import("../../shared/match/recording/read-recording.ts");
+  const { scoreRows } = await import("../../shared/match/scoreboard.ts");
+  const rows = scores.flatMap((score, run) => scoreRows([score]).map((row) => ({ seed: firstSeed + run, ...row })));
+  const recording = (): string => {
+    if (!played) throw new InputError("no turn was played, so there is nothing to record");
+    const text = `${JSON.stringify(played.recording())}\n`;
+    readRecording(text, { file: "Muster could not read it back" });
+    return text;
+  };
+  writeFiles([csv, () => writeCsv(rows)], [saveEdits, () => writeEdits(events)], [record, recording]);
 }
 
 function describeRequest({ units = [], events = [], saboteur, ...request }: CompareRequest): string {

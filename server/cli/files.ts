@@ -3,6 +3,7 @@ import { accessSync, closeSync, constants, openSync, readFileSync, statSync, wri
 import { dirname, resolve } from "node:path";
 import { getSystemErrorMessage } from "node:util";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { parseJson, REQUEST_LIMITS } from "../../shared/formats/json.ts";
 import { fileTooLong } from "../../shared/formats/lines.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { LIMITS } from "../../shared/world/limits.ts";
@@ -10,25 +11,36 @@ import { LIMITS } from "../../shared/world/limits.ts";
 type FilesByOption = Record<string, string | undefined>;
 
 /** Reads UTF-8, or the UTF-16 that a byte-order mark names. */
-export function readText(file: string): string {
+export function readText(file: string, limit: number = LIMITS.fileLength): string {
   return naming(file, () => {
-    if (statSync(file).size > LIMITS.fileLength) throw fileTooLong(file);
+    if (statSync(file).size > limit) throw fileTooLong(file, limit);
     return legacyHookDecode(readFileSync(file));
   });
 }
 
 export function readJson(file: string): unknown {
-  try {
-    return JSON.parse(readText(file));
-  } catch (error) {
-    throw error instanceof SyntaxError ? new InputError(`${file}: it is not JSON (${error.message})`) : error;
-  }
+  return parseJson(readText(file), { ...REQUEST_LIMITS, what: `${file}: it` });
 }
 
 /** Writes to standard output if the file is `-`. */
 export function writeText(file: string, text: string): void {
   if (file === "-") process.stdout.write(text);
   else naming(file, () => writeFileSync(file, text));
+}
+
+/** Writes each file that was asked for. One that is refused does not stop the others, and is reported after them. */
+export function writeFiles(...outputs: [file: string | undefined, text: () => string][]): void {
+  const refusals: string[] = [];
+  for (const [file, text] of outputs) {
+    if (!file) continue;
+    try {
+      writeText(file, text());
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      refusals.push(`${file} was not written: ${error.message}`);
+    }
+  }
+  if (refusals.length > 0) throw new InputError(refusals.join("; "));
 }
 
 /**

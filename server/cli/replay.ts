@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { InputError } from "../../shared/world/input-error.ts";
+import { LIMITS } from "../../shared/world/limits.ts";
 import { EXIT } from "./exit.ts";
 import { describeProblem, plural, reporter } from "./output.ts";
 
@@ -26,7 +27,7 @@ async function replay(file: string, { json, csv }: { json?: boolean; csv?: strin
   const { readRecording } = await import("../../shared/match/recording/read-recording.ts");
   const { checkRecording, scoresOf, spanOf } = await import("../../shared/match/recording/replay.ts");
   const { formatRound } = await import("./scoreboard.ts");
-  const recording = readRecording(readText(file), { file });
+  const recording = readRecording(readText(file, LIMITS.recordingLength), { file });
   try {
     checkRecording(recording);
   } catch (error) {

@@ -4,6 +4,7 @@ import type { Row } from "../../shared/formats/csv.ts";
 import type { PlanFormat } from "../../shared/formats/plans.ts";
 import type { OdOptions } from "../../shared/solvers/od/options.ts";
 import type { SolveRequest, SolveResult, SolverName } from "../../shared/solvers/solve.ts";
+import type { Point } from "../../shared/world/grid.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import type { Problem } from "../../shared/world/problem.ts";
 import { EXIT } from "./exit.ts";
@@ -103,9 +104,9 @@ async function solveFiles(options: SolveOptions): Promise<void> {
   const say = reporter(json, outputs);
   const isSweep = counts !== undefined && counts.length > 1;
   if (plan && isSweep) throw new InputError("--plan writes one plan, so --units must be one number");
-  const savePlan = plan && (await planWriter(plan, options.planFormat));
+  const writePlan = await planWriter(options.planFormat);
   const whole = await loadProblem(options, counts && Math.max(...counts));
-  const { checkOutputs, writeText } = await import("./files.ts");
+  const { checkOutputs, writeFiles, writeText } = await import("./files.ts");
   checkOutputs(outputs, { "--map": options.map, "--scen": options.scen });
   if (saveScen) {
     const { writeScenario } = await import("../../shared/formats/moving-ai.ts");
@@ -114,6 +115,7 @@ async function solveFiles(options: SolveOptions): Promise<void> {
   const { solve } = await import("../../shared/solvers/solve.ts");
   const progress = new Progress();
   const rows: Row[] = [];
+  let paths: Point[][] | undefined;
   for (const count of counts ?? [whole.units.length]) {
     const problem = { ...whole, units: whole.units.slice(0, count) };
     progress.show(`solving for ${plural(count, "unit")}`);
@@ -123,24 +125,25 @@ async function solveFiles(options: SolveOptions): Promise<void> {
     if (json) say(JSON.stringify(result));
     if (result.status === "invalid") throw new InputError(result.reason);
     if (!json && !isSweep) say(summaryOf(problem, result));
-    if (savePlan && result.paths) savePlan(result.paths);
+    paths = result.paths;
     rows.push({ units: count, ...figuresOf(result) });
   }
   if (!json && isSweep) say((await import("./table.ts")).formatTable(rows));
-  if (csv) {
-    const { writeCsv } = await import("../../shared/formats/csv.ts");
-    const source = { map: options.map, scenario: options.scen, solver: options.solver ?? "optimal" };
-    writeText(csv, writeCsv(rows.map((row) => ({ ...source, ...row }))));
-  }
+  if (!csv && !plan) return;
+  const { writeCsv } = await import("../../shared/formats/csv.ts");
+  const source = { map: options.map, scenario: options.scen, solver: options.solver ?? "optimal" };
+  writeFiles(
+    [csv, () => writeCsv(rows.map((row) => ({ ...source, ...row })))],
+    [paths && plan, () => writePlan(paths ?? [])],
+  );
 }
 
 /** Checks the format's name before the search, so that a slip does not waste a long one. */
-async function planWriter(file: string, name?: string): Promise<(paths: NonNullable<SolveResult["paths"]>) => void> {
+async function planWriter(name?: string): Promise<(paths: Point[][]) => string> {
   const { PLAN_FORMATS, writePlan } = await import("../../shared/formats/plans.ts");
   const { oneOf } = await import("../../shared/world/problem.ts");
-  const { writeText } = await import("./files.ts");
   const format = oneOf("--plan-format", name, PLAN_FORMATS);
-  return (paths) => writeText(file, writePlan(paths, format));
+  return (paths) => writePlan(paths, format);
 }
 
 function figuresOf({ status, cost, lowerBound, paths, stats }: SolveResult): Row {

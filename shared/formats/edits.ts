@@ -2,7 +2,8 @@
 import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
-import { quoted, type ReadOptions, readLines, refusal, wholeNumber } from "./lines.ts";
+import { quoted } from "../world/quoted.ts";
+import { type ReadOptions, readLines, refusal, wholeNumber } from "./lines.ts";
 
 /** The walls that change before the moves from `turn` to `turn + 1`. Removals apply first. */
 export interface WallEvent {
@@ -34,8 +35,7 @@ export function readEdits(text: string, map: readonly string[], { file = "edits"
       throw new InputError(`expected a turn, "add" or "remove", and cells, as in "12 add 4,2"; found ${quoted(line)}`);
     }
     const turn = wholeNumber(first, "the turn");
-    const event = events.get(turn) ?? { turn, add: [], remove: [] };
-    events.set(turn, event);
+    const event = events.getOrInsert(turn, { turn, add: [], remove: [] });
     for (; x !== undefined; x = nextWord()) {
       const y = nextWord();
       if (y === undefined) throw new InputError(`the last cell has an x of ${quoted(x)} but no y`);
@@ -49,7 +49,12 @@ export function readEdits(text: string, map: readonly string[], { file = "edits"
   return [...events.values()].sort((a, b) => a.turn - b.turn);
 }
 
+/** Throws an `InputError` for no edits, or too many, since `readEdits` would refuse the file. */
 export function writeEdits(events: readonly WallEvent[]): string {
+  const cells = events.reduce((sum, { add = [], remove = [] }) => sum + add.length + remove.length, 0);
+  if (cells === 0) throw new InputError("there are no edits to write");
+  if (cells > LIMITS.editedCells)
+    throw new InputError(`the edits have ${cells} cells; the limit is ${LIMITS.editedCells}`);
   const lines = events.flatMap((event) =>
     (["remove", "add"] as const).flatMap((action) =>
       event[action]?.length ? `${event.turn} ${action} ${event[action].join(" ")}\n` : [],

@@ -12,10 +12,22 @@ export interface JsonOptions {
   keys?: number;
 }
 
-const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Array.from(
-  '"\\,:[]{}',
-  (character) => character.charCodeAt(0),
-);
+/** For JSON other than a recording, which may hold more. */
+export const REQUEST_LIMITS: Required<Pick<JsonOptions, "values" | "keys">> = {
+  values: LIMITS.jsonValues,
+  keys: LIMITS.jsonKeys,
+};
+
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const ZERO = 0x30;
+const NINE = 0x39;
+const COLON = 0x3a;
+const OPEN_LIST = 0x5b;
+const BACKSLASH = 0x5c;
+const CLOSE_LIST = 0x5d;
+const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
 
 /** Throws an `InputError` for text that is not JSON, is nested too deeply or holds too much. Skips a byte-order mark. */
 export function parseJson(text: string, options: JsonOptions = {}): unknown {
@@ -35,18 +47,29 @@ function findExcess(text: string, { values = Infinity, keys = Infinity }: JsonOp
   let depth = 0;
   let valuesSeen = 1;
   let keysSeen = 0;
+  let lastString = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === COMMA) valuesSeen++;
-    else if (code === QUOTE) at = endOfString(text, at);
-    else if (code === CLOSE_LIST || code === CLOSE_OBJECT) depth--;
+    else if (code === QUOTE) {
+      lastString = at;
+      at = endOfString(text, at);
+    } else if (code === CLOSE_LIST || code === CLOSE_OBJECT) depth--;
     else if (code === OPEN_LIST || code === OPEN_OBJECT) {
       if (++depth > LIMITS.jsonDepth) return `is nested too deeply; the limit is ${LIMITS.jsonDepth} levels`;
       valuesSeen++;
-    } else if (code === COLON && ++keysSeen > keys) return `has too many keys; the limit is ${keys}`;
+    } else if (code === COLON) {
+      keysSeen += weightOfKey(text.charCodeAt(lastString + 1));
+      if (keysSeen > keys) return `has too many keys; the limit is ${keys}`;
+    }
     if (valuesSeen > values) return `has too many values; the limit is ${values}`;
   }
   return undefined;
+}
+
+/** A key that may be a number counts double, since V8 gives an object such as `{"34":0}` a list of 35 places. */
+function weightOfKey(firstCode: number): number {
+  return (firstCode >= ZERO && firstCode <= NINE) || firstCode === BACKSLASH ? 2 : 1;
 }
 
 function endOfString(text: string, opening: number): number {

@@ -1,8 +1,7 @@
 // What every reader shares: walking a file's lines, and refusals that name the file, the line and the cause.
 import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
-
-const QUOTED_LENGTH = 40;
+import { quoted } from "../world/quoted.ts";
 
 export interface ReadOptions {
   /** The name that refusals give the file. */
@@ -36,14 +35,8 @@ export function refusal(file: string, line: number, cause: string): InputError {
   return new InputError(`${file}:${line}: ${cause}`);
 }
 
-export function fileTooLong(file: string): InputError {
-  return new InputError(`${file}: the file is too long; the limit is ${LIMITS.fileLength / 2 ** 20} MB`);
-}
-
-/** A piece of a file as a refusal shows it: short, and with no character that a terminal would obey. */
-export function quoted(text: string): string {
-  const shown = text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text;
-  return JSON.stringify(shown).replace(/\p{C}/gu, "\ufffd");
+export function fileTooLong(file: string, limit: number = LIMITS.fileLength): InputError {
+  return new InputError(`${file}: the file is too long; the limit is ${limit / 2 ** 20} MB`);
 }
 
 export function wholeNumber(word: string, what: string): number {

@@ -3,7 +3,8 @@ import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
 import { checkUnitCount, type Problem, type ProblemUnit } from "../world/problem.ts";
-import { quoted, type ReadOptions, readLines, refusal, wholeNumber } from "./lines.ts";
+import { quoted } from "../world/quoted.ts";
+import { type ReadOptions, readLines, refusal, wholeNumber } from "./lines.ts";
 
 /** A scenario row is a bucket, a map's name that may hold spaces, and then this many numbers. */
 const NUMBERS_AFTER_NAME = 7;
@@ -67,7 +68,8 @@ export interface ScenarioOptions extends ReadOptions {
 export function readScenario(text: string, map: readonly string[], options: ScenarioOptions = {}): ProblemUnit[] {
   const { file = "scenario", units: wanted = Number.POSITIVE_INFINITY } = options;
   if (options.units !== undefined) {
-    if (!Number.isInteger(wanted) || wanted < 1) throw new InputError(`"units" is ${wanted}; expected 1 or more`);
+    if (!Number.isInteger(wanted) || wanted < 1)
+      throw new InputError(`"units" is ${quoted(wanted)}; expected 1 or more`);
     checkUnitCount(wanted);
   }
   const grid = Grid.fromRows(map);
@@ -116,14 +118,19 @@ function readScenarioRow(line: string, grid: Grid): ProblemUnit {
   };
 }
 
-/** Writes a .scen file. Its length column, which multi-agent solvers ignore, is the distance over open ground. */
+/**
+ * Writes a .scen file, or throws an `InputError` if `readScenario` would refuse it. Its length column, which multi-agent
+ * solvers ignore, is the distance over open ground.
+ */
 export function writeScenario({ map, units }: Pick<Problem, "map" | "units">, mapName = "muster.map"): string {
   const name = `${mapName.replace(/\.map$/i, "").replace(/\s+/g, "-")}.map`;
   const rows = units.map(({ start, goal }) => {
     const length = octileDistance(start, goal);
     return [Math.floor(length / 4), name, map[0].length, map.length, ...start, ...goal, length.toFixed(8)].join("\t");
   });
-  return `${["version 1", ...rows].join("\n")}\n`;
+  const text = `${["version 1", ...rows].join("\n")}\n`;
+  readScenario(text, map, { file: "the new scenario" });
+  return text;
 }
 
 function octileDistance([fromX, fromY]: Point, [toX, toY]: Point): number {

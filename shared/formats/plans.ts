@@ -5,8 +5,9 @@ import { InputError } from "../world/input-error.ts";
 import { planCost, trimmed } from "../world/instance.ts";
 import { LIMITS } from "../world/limits.ts";
 import { checkUnitCount, oneOf, type Problem, toInstance } from "../world/problem.ts";
+import { quoted } from "../world/quoted.ts";
 import { STEP_X, STEP_Y, WAIT } from "../world/rules.ts";
-import { quoted, type ReadOptions, readLines, refusal } from "./lines.ts";
+import { fileTooLong, type ReadOptions, readLines, refusal } from "./lines.ts";
 
 export const PLAN_FORMATS = ["visualizer", "cbs", "tracker"] as const;
 export type PlanFormat = (typeof PLAN_FORMATS)[number];
@@ -19,15 +20,34 @@ const TRACKER_DIRECTIONS: Record<string, number> = { r: 0, l: 1, d: 2, u: 3, w: 
 /** LaCAM and its kin put lines such as `agents=30` above a visualizer plan. */
 const SUMMARY_LINE = /^\w+=/;
 
+/** Throws an `InputError` for a plan that is empty or past a limit, since `readPlan` would refuse the file. */
 export function writePlan(paths: Paths, format: PlanFormat = "visualizer"): string {
+  const chosen = oneOf("format", format, PLAN_FORMATS);
+  if (paths.length === 0) throw new InputError("the plan is empty");
+  checkUnitCount(paths.length);
+  const steps = stepsIn(paths, chosen);
+  if (steps > LIMITS.planSteps) {
+    throw new InputError(`the plan has ${steps} steps in the ${chosen} format; the limit is ${LIMITS.planSteps}`);
+  }
   const write = { visualizer: visualizerLines, cbs: cbsLines, tracker: trackerLines };
-  return `${write[oneOf("format", format, PLAN_FORMATS)](paths).join("\n")}\n`;
+  const text = `${write[chosen](paths).join("\n")}\n`;
+  if (text.length > LIMITS.fileLength) throw fileTooLong("the plan");
+  return text;
+}
+
+/** As the reader of each format counts them. */
+function stepsIn(paths: Paths, format: PlanFormat): number {
+  if (format === "visualizer") return paths.length * turnsIn(paths);
+  return paths.reduce((sum, { length }) => sum + (format === "cbs" ? length : Math.max(length - 1, 1)), 0);
+}
+
+function turnsIn(paths: Paths): number {
+  return paths.reduce((longest, path) => Math.max(longest, path.length), 0);
 }
 
 /** The format has no way to leave the board, so a unit that vanishes is shown on its goal to the end. */
 function visualizerLines(paths: Paths): string[] {
-  const turns = paths.reduce((longest, path) => Math.max(longest, path.length), 0);
-  return Array.from({ length: turns }, (_, turn) => {
+  return Array.from({ length: turnsIn(paths) }, (_, turn) => {
     const points = paths.map((path) => path[Math.min(turn, path.length - 1)]);
     return `${turn}:${points.map(([x, y]) => `(${x},${y}),`).join("")}`;
   });
@@ -75,8 +95,8 @@ export function readPlan(text: string, problem: Pick<Problem, "map" | "units">, 
   if (plan.paths.length === 0) throw refusal(file, 1, "the plan is empty");
   // One point for each cell, however often it is visited, keeps a long plan small.
   const points = new Map<number, Point>();
-  for (const path of plan.paths) for (const cell of path) if (!points.has(cell)) points.set(cell, grid.point(cell));
-  return plan.paths.map((path) => trimmed(path).map((cell) => points.get(cell) as Point));
+  const pointAt = (cell: number): Point => points.getOrInsertComputed(cell, () => grid.point(cell));
+  return plan.paths.map((path) => trimmed(path).map(pointAt));
 }
 
 function formatOf(line: string): PlanFormat {

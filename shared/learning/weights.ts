@@ -1,6 +1,7 @@
 // The weights file: what training finds, and lane `learned` and the trained saboteur read.
 import * as z from "zod/mini";
 import { InputError } from "../world/input-error.ts";
+import { quoted } from "../world/quoted.ts";
 import shipped from "./weights.json" with { type: "json" };
 
 export const WEIGHTS_FORMAT = "muster-weights";
@@ -67,7 +68,7 @@ export function readWeights(file: unknown = shipped): Weights {
   if (version !== WEIGHTS_VERSION) {
     const advice = typeof version === "number" && version > WEIGHTS_VERSION ? "; upgrade Muster to use them" : "";
     throw new InputError(
-      `the weights have version ${JSON.stringify(version)}, and this Muster reads version ${WEIGHTS_VERSION}${advice}`,
+      `the weights have version ${quoted(version)}, and this Muster reads version ${WEIGHTS_VERSION}${advice}`,
     );
   }
   const { data, error } = schema.safeParse(file);
@@ -75,7 +76,7 @@ export function readWeights(file: unknown = shipped): Weights {
   const [issue] = error.issues;
   const place = issue.path.join(".");
   if (issue.code === "unrecognized_keys") {
-    throw new InputError(`there is no weight ${JSON.stringify(`${place}.${issue.keys[0]}`)}`);
+    throw new InputError(`there is no weight ${quoted(`${place}.${issue.keys[0]}`)}`);
   }
   if (issue.path.length === 1) throw new InputError(`the weights' "${place}" must be an object of named numbers`);
   throw new InputError(`the weight "${place}" must be a number from -${LARGEST_WEIGHT} to ${LARGEST_WEIGHT}`);

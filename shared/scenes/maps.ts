@@ -27,10 +27,12 @@ export const MAP_KINDS = Object.keys(PAINTERS) as MapKind[];
 
 /** Rows of `.` and `@` in which all floor is connected. The same arguments give the same map. */
 export function generateMap(kind: MapKind, options: MapOptions): string[] {
-  const { width, height, seed = 0, span = 1 } = options;
+  const { width, height, seed = 0, span = 1, density = 0 } = options;
   if (![width, height, span].every((side) => Number.isInteger(side) && side >= 1 && side <= LIMITS.side)) {
     throw new InputError(`a map's width, height and span must be whole numbers from 1 to ${LIMITS.side}`);
   }
+  if (typeof seed !== "number" || typeof density !== "number")
+    throw new InputError("a map's seed and density must be numbers");
   const isWall = PAINTERS[oneOf("kind", kind, MAP_KINDS)](options, new Random(seed));
   const walls = new Uint8Array(width * height).map((_, cell) => Number(isWall(cell % width, (cell / width) | 0)));
   const region = mainRegion(new Grid(width, height, walls, 4));

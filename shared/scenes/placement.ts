@@ -2,6 +2,7 @@
 import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { checkUnitCount, type ProblemUnit } from "../world/problem.ts";
+import { quoted } from "../world/quoted.ts";
 import { Random } from "../world/random.ts";
 import { flood, mainRegion } from "./floor.ts";
 
@@ -47,6 +48,7 @@ export function squadUnits(map: readonly string[], count: number, { seed = 0, cr
 }
 
 function regionFor(grid: Grid, count: number): number[] {
+  if (typeof count !== "number") throw new InputError(`the number of units is ${quoted(count)}; expected a number`);
   checkUnitCount(count);
   const region = mainRegion(grid);
   if (region.length >= count) return region;

@@ -5,6 +5,7 @@ import type { Grid } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import type { Unit } from "../world/instance.ts";
 import { oneOf, type Problem, toInstance } from "../world/problem.ts";
+import { quoted } from "../world/quoted.ts";
 import { Random } from "../world/random.ts";
 
 export const EDIT_KINDS = ["walls", "doors"] as const;
@@ -32,7 +33,7 @@ const DETOUR_CELLS = 4096;
  */
 export function randomEdits(problem: Problem, { count, kind, seed = 0 }: RandomEditOptions): WallEvent[] {
   if (!Number.isInteger(count) || count < 0 || count > MOST_EDITS) {
-    throw new InputError(`the number of random edits is ${count}; expected 0 to the limit of ${MOST_EDITS}`);
+    throw new InputError(`the number of random edits is ${quoted(count)}; expected 0 to the limit of ${MOST_EDITS}`);
   }
   const doors = oneOf("kind", kind, EDIT_KINDS) === "doors";
   const { grid, units } = toInstance(problem, { sharedGoals: true });

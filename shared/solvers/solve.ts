@@ -2,6 +2,7 @@
 import type { Search } from "../search/search.ts";
 import type { Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
+import { toPoints } from "../world/points.ts";
 import { atLeast, oneOf, type Problem, toInstance } from "../world/problem.ts";
 import { solveAnytime } from "./anytime/anytime.ts";
 import { Attempt, type Status } from "./attempt.ts";
@@ -72,7 +73,7 @@ function attemptAt(request: SolveRequest, began: number): Attempt {
 function resultOf(attempt: Attempt, began: number): SolveResult {
   const { status, cost, lowerBound, refutation, expansions, openPeak } = attempt;
   const { grid } = attempt.instance;
-  const paths = attempt.paths?.map((path) => path.map((cell) => grid.point(cell)));
+  const paths = attempt.paths && toPoints(grid, attempt.paths);
   const stats = { ms: performance.now() - began, expansions, openPeak };
   if (refutation) return { status, reason: refutation.reason, stats };
   return paths ? { status, cost, lowerBound, paths, stats } : { status, lowerBound, stats };

@@ -14,8 +14,16 @@ export const LIMITS = {
   fileLength: 128 * 2 ** 20,
   /** Characters in a recording. */
   recordingLength: 256 * 2 ** 20,
-  /** Lists and objects inside one another, in any JSON. Muster's own go 8 deep. */
+  /** Lists and objects inside one another, in any JSON. */
   jsonDepth: 64,
+  /** Bytes in a line of JSON Lines. */
+  lineBytes: 32 * 2 ** 20,
+  /**
+   * Values, and keys, in a line of JSON or a weights file. Parsed, a value takes up to 64 bytes and a key up to 200, so
+   * the worst text fits a heap of 512 MB. The most edits that a request may hold come to 3 million and 1 million.
+   */
+  jsonValues: 4_000_000,
+  jsonKeys: 1_200_000,
   /** Steps and waits in a plan that is read from a file, over all its units. */
   planSteps: 10_000_000,
   /** Cells that a file of edits may change in all. */

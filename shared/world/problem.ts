@@ -3,6 +3,7 @@ import { Grid, type Point } from "./grid.ts";
 import { InputError } from "./input-error.ts";
 import { type Instance, makeUnit, type Unit } from "./instance.ts";
 import { LIMITS } from "./limits.ts";
+import { quoted } from "./quoted.ts";
 import type { Arrival, Moves } from "./rules.ts";
 
 export interface ProblemUnit {
@@ -59,19 +60,19 @@ export function checkUnitCount(count: number): void {
 export function oneOf<const Choice>(name: string, value: unknown, choices: readonly Choice[]): Choice {
   if (value === undefined || value === null) return choices[0];
   if (choices.includes(value as Choice)) return value as Choice;
-  const expected = choices.map((choice) => JSON.stringify(choice)).join(" or ");
-  throw new InputError(`"${name}" is ${JSON.stringify(value)}; expected ${expected}`);
+  const expected = choices.map(quoted).join(" or ");
+  throw new InputError(`"${name}" is ${quoted(value)}; expected ${expected}`);
 }
 
 /** An option that must be a number of at least `least`. */
 export function atLeast(name: string, value: unknown, least: number, fallback: number): number {
   if (value === undefined || value === null) return fallback;
   if (typeof value === "number" && value >= least) return value;
-  throw new InputError(`"${name}" is ${JSON.stringify(value)}; expected a number of at least ${least}`);
+  throw new InputError(`"${name}" is ${quoted(value)}; expected a number of at least ${least}`);
 }
 
 /** A value that must be a whole number in a range. `what` names it if it is refused. */
 export function wholeNumber(what: string, value: unknown, least: number, most: number): number {
   if (typeof value === "number" && Number.isInteger(value) && value >= least && value <= most) return value;
-  throw new InputError(`${what} is ${JSON.stringify(value)}; expected a whole number from ${least} to ${most}`);
+  throw new InputError(`${what} is ${quoted(value)}; expected a whole number from ${least} to ${most}`);
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readMap, readScenario, writeMap } from "../../shared/formats/moving-ai.ts";
 import { checkPlan, readPlan } from "../../shared/formats/plans.ts";
+import { NO_WEIGHTS } from "../../shared/learning/weights.ts";
 import { describeInBrowser } from "./support/browser.ts";
 import { ROOT } from "./support/site.ts";
 import { PATIENCE } from "./support/visitor.ts";
@@ -168,7 +169,9 @@ describeInBrowser("playing", ({ visit, bot }) => {
     await visitor.sees('.lane-card[data-lane="imported"]', `arrived${cost}`);
 
     const first = visitor.roomId;
-    await visitor.drop({ "door.json": recording });
+    const withWeights = JSON.parse(recording);
+    withWeights.state.settings.weights = NO_WEIGHTS;
+    await visitor.drop({ "door.json": JSON.stringify(withWeights) });
     await visitor.sees(".verdict", "door.json");
     await visitor.page.getByLabel("Timeline").fill("5");
     await visitor.click("Carry on from here");
@@ -184,6 +187,22 @@ describeInBrowser("playing", ({ visit, bot }) => {
     await visitor.sees(".notice.refusal", "keep.scen:2: the row is for a 40×24 map");
     await visitor.drop({ "new.json": '{"format": "muster-recording", "version": 99}' });
     await visitor.sees(".notice.refusal", "version 99");
+    await visitor.drop({ "deep.json": `{"format": "muster-weights", "toll": ${"[".repeat(100)}` });
+    await visitor.sees(".notice.refusal", "deep.json: it is nested too deeply");
+    for (const [name, megabytes] of [
+      ["long.map", 128],
+      ["long.json", 256],
+    ]) {
+      await visitor.page.evaluate(
+        ([name, megabytes]) => {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File(Array(megabytes + 1).fill(new Blob([" ".repeat(2 ** 20)])), name));
+          document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+        },
+        [name, megabytes],
+      );
+      await visitor.sees(".notice.refusal", `${name}: the file is too long; the limit is ${megabytes} MB`);
+    }
 
     await visitor.drop({ "half.map": writeMap(Array(2048).fill("@".repeat(1024) + ".".repeat(1024))) });
     await visitor.sees(".room-title", "half");

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { readEdits, writeEdits } from "../../shared/formats/edits.ts";
+import { LIMITS } from "../../shared/world/limits.ts";
 import { asPeopleSaveIt } from "./saved.ts";
 
 const MAP = ["..@", "..."];
@@ -23,4 +24,10 @@ test.each([
   ["3 add 0,2", "e:1: the cell (0, 2) is outside the 3×2 map"],
 ])("a broken file of edits is refused with its line and cause: %#", (text, message) => {
   expect(() => readEdits(text, MAP, { file: "e" })).toThrow(message);
+});
+
+test("edits that could not be read back are not written", () => {
+  expect(() => writeEdits([{ turn: 1, add: [] }])).toThrow("there are no edits to write");
+  const add = Array(LIMITS.editedCells + 1).fill([0, 0]);
+  expect(() => writeEdits([{ turn: 1, add }])).toThrow("the edits have 1000001 cells; the limit is 1000000");
 });

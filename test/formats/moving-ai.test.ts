@@ -82,8 +82,14 @@ describe("a .scen file", () => {
   test("is refused at the first row past the limit", () => {
     const map = Array(101).fill(".".repeat(100));
     const units = Array.from({ length: 10_100 }, (_, at) => ({ start: [at % 100, (at / 100) | 0], goal: [0, 0] }));
-    const text = writeScenario({ map, units });
+    const more = writeScenario({ map, units: units.splice(LIMITS.units) }).replace("version 1\n", "");
+    const text = writeScenario({ map, units }) + more;
     expect(() => readScenario(text, map)).toThrow(`:${LIMITS.units + 2}: the scenario has more rows than the limit`);
     expect(readScenario(text, map, { units: LIMITS.units })).toHaveLength(LIMITS.units);
   });
+});
+
+test("a scenario that could not be read back is not written", () => {
+  expect(() => writeScenario({ map: [".@"], units: [] })).toThrow("the scenario has no units");
+  expect(() => writeScenario({ map: [".@"], units: [{ start: [0, 0], goal: [1, 0] }] })).toThrow("inside a wall");
 });

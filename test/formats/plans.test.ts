@@ -81,3 +81,13 @@ describe("checking a plan", () => {
     expect(checkPlan(PROBLEM, readPlan(text, PROBLEM))).toEqual({ valid: false, reason });
   });
 });
+
+test("a plan that could not be read back is not written", () => {
+  const oneLong = [Array(10_001).fill([0, 0]), ...Array(999).fill([[1, 0]])];
+  expect(() => writePlan(oneLong)).toThrow("10001000 steps in the visualizer format; the limit is 10000000");
+  expect(writePlan(oneLong, "tracker")).toMatch(/^10000w\nw\n/);
+  for (const format of PLAN_FORMATS) {
+    expect(() => writePlan(Array(1000).fill(Array(10_002).fill([0, 0])), format)).toThrow("the limit is 10000000");
+    expect(() => writePlan([], format)).toThrow("the plan is empty");
+  }
+});

@@ -1,5 +1,6 @@
 // Reads a recording from outside. Whatever it lets through is safe to replay and to carry on from.
 import * as z from "zod/mini";
+import { parseJson } from "../../formats/json.ts";
 import { checkWeights } from "../../learning/weights.ts";
 import { Grid } from "../../world/grid.ts";
 import { InputError } from "../../world/input-error.ts";
@@ -18,11 +19,11 @@ const recordingFile = z.object({
 
 export function readRecording(text: string, { file = "the recording" } = {}): Recording {
   try {
-    if (text.length > LIMITS.fileLength)
-      throw new InputError(`it is longer than the limit of ${LIMITS.fileLength} characters`);
-    return toRecording(JSON.parse(text.trimStart()));
+    if (text.length > LIMITS.recordingLength) {
+      throw new InputError(`it is too long; the limit for a recording is ${LIMITS.recordingLength / 2 ** 20} MB`);
+    }
+    return toRecording(parseJson(text));
   } catch (error) {
-    if (error instanceof SyntaxError) throw new InputError(`${file}: it is not JSON (${error.message})`);
     throw error instanceof InputError ? new InputError(`${file}: ${error.message}`) : error;
   }
 }

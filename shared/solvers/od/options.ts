@@ -1,6 +1,7 @@
 // The ideas of the search that can be switched, and what switching them does to its guarantee.
 import { InputError } from "../../world/input-error.ts";
 import { oneOf } from "../../world/problem.ts";
+import { quoted } from "../../world/quoted.ts";
 import type { Moves } from "../../world/rules.ts";
 
 /** `pairs` is `rra` plus the delays of pairs of units and of queues at exits. `diagonal` is max(|dx|, |dy|). */
@@ -34,8 +35,9 @@ export interface Settings extends Required<OdOptions> {
 export function readOdOptions(options: OdOptions, jointMoves = false): Settings {
   const heuristicWeight = options.heuristicWeight ?? 1;
   if (typeof heuristicWeight !== "number" || !(heuristicWeight >= 0 && heuristicWeight <= MAX_HEURISTIC_WEIGHT)) {
-    const given = typeof heuristicWeight === "number" ? heuristicWeight : JSON.stringify(heuristicWeight);
-    throw new InputError(`"heuristicWeight" is ${given}; expected a number from 0 to ${MAX_HEURISTIC_WEIGHT}`);
+    throw new InputError(
+      `"heuristicWeight" is ${quoted(heuristicWeight)}; expected a number from 0 to ${MAX_HEURISTIC_WEIGHT}`,
+    );
   }
   return {
     jointMoves,

@@ -1,5 +1,6 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { LIMITS } from "../../../shared/world/limits.ts";
 import { jsonLines, KEEP, muster, scratch } from "./muster.ts";
 
 const costsOf = (out) => jsonLines(out).map(({ lanes }) => Object.values(lanes).map(({ cost }) => cost));
@@ -43,6 +44,18 @@ describe("muster compare", () => {
     expect(JSON.parse(out).lanes).toMatchObject({ live: { cost: 146 }, imported: { cost: 146 } });
   });
 
+  test("writes no file that it could not read back, and keeps its other results", async () => {
+    const [record, edits, csv] = [scratch("a.json"), scratch("a.edits"), scratch("a.csv")];
+    // JSON has no way to write so long a time.
+    const endless = "9".repeat(400);
+    const { out, error, code } = await muster(
+      `compare --scene two-by-two --time-limit ${endless} --record ${record} --save-edits ${edits} --csv ${csv}`,
+    );
+    expect(out).toMatch(/\| live +\| arrived/);
+    expect(error).toMatch(/a.edits was not written: there are no edits.*a.json was not written: .*read it back/);
+    expect([code, ...[record, edits, csv].map(existsSync)]).toEqual([2, false, false, true]);
+  });
+
   test("answers lines of JSON, and goes on after a bad one", async () => {
     const request = {
       map: ["...", "..."],
@@ -78,6 +91,17 @@ describe("muster replay", () => {
     expect(result).toMatchObject({
       code: 1,
       out: expect.stringMatching(/^invalid: in lane live, unit 0 breaks a rule/),
+    });
+  });
+
+  test("takes a recording that is longer than other files may be, up to its own limit", async () => {
+    const file = scratch("long.json", Buffer.alloc(LIMITS.fileLength, " "));
+    writeFileSync(file, readFileSync(new URL("../../fixtures/recording-v1.json", import.meta.url)), { flag: "a" });
+    expect(await muster(`replay ${file}`)).toMatchObject({ code: 0, out: expect.stringMatching(/^valid/) });
+    truncateSync(file, LIMITS.recordingLength + 1);
+    expect(await muster(`replay ${file}`)).toMatchObject({
+      code: 2,
+      error: expect.stringContaining("limit is 256 MB"),
     });
   });
 

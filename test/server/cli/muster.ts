@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -22,8 +22,8 @@ export function start(args: string, env = {}) {
 }
 
 /** Runs the command line to its end. */
-export async function muster(args: string, input = "") {
-  const child = start(args);
+export async function muster(args: string, input = "", env = {}) {
+  const child = start(args, env);
   child.stdin.end(input);
   const [out, error, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   return { out, error, code };
@@ -45,8 +45,8 @@ export const jsonLines = (out: string) =>
 
 /** A path in a folder that lasts for one test. The file exists if it is given contents. */
 export function scratch(name: string, contents?: string | Uint8Array) {
-  const folder = mkdtempSync(join(tmpdir(), "muster-cli-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const { path: folder, remove } = mkdtempDisposableSync(join(tmpdir(), "muster-cli-"));
+  onTestFinished(remove);
   if (contents !== undefined) writeFileSync(join(folder, name), contents);
   return join(folder, name);
 }
