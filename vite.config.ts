@@ -13,7 +13,6 @@ export default defineConfig({
   root: `${import.meta.dirname}/client`,
   // Relative, so that the page also works under a proxy's sub-path.
   base: "./",
-  publicDir: false,
   plugins: [leaveOutUnused],
   build: { outDir: "../dist/page", emptyOutDir: true, modulePreload: { polyfill: false }, assetsInlineLimit: 0 },
   worker: { format: "es" },

@@ -1,21 +1,35 @@
-import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { mkdtempDisposable, readdir, readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { buildPage } from "./support/site.ts";
 
-test("the whole page, with all that it loads later, is at most 150 KB gzipped", async () => {
-  const folder = await mkdtemp(join(tmpdir(), "muster-page-"));
-  onTestFinished(() => rm(folder, { recursive: true }));
-  await buildPage(folder);
-  const files = (await readdir(folder, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile());
-  const contents = await Promise.all(files.map(({ parentPath, name }) => readFile(join(parentPath, name))));
-  expect(contents.reduce((sum, content) => sum + gzipSync(content).length, 0)).toBeLessThanOrEqual(150_000);
+/** How each kind of file names those that load with it. A script's `import()` is not among them. */
+const LINKS = {
+  html: /(?:src|href)="([^"]+)"/g,
+  css: /url\(["']?([^"')]+)/g,
+  js: /\b(?:import|from)\s*["'](\.[^"']+)["']/g,
+};
 
-  const index = await readFile(join(folder, "index.html"), "utf8");
-  for (const lazy of ["inspector", "worker", "open", "save", "reel"]) {
-    expect(files.some(({ name }) => name.startsWith(`${lazy}-`))).toBe(true);
-    expect(index).not.toContain(`/${lazy}-`);
+test("the first screen is at most 110 KB gzipped, and holds none of the parts that load when used", async () => {
+  await using folder = await mkdtempDisposable(join(tmpdir(), "muster-page-"));
+  await buildPage(folder.path);
+  const files = new Set(["index.html"]);
+  let bytes = 0;
+  for (const file of files) {
+    const text = await readFile(join(folder.path, file), "utf8");
+    bytes += gzipSync(text).length;
+    const pattern = LINKS[file.split(".").at(-1)];
+    if (pattern) for (const [, link] of text.matchAll(pattern)) files.add(join(dirname(file), link));
+  }
+  const first = [...files].join();
+  for (const part of [/check-browser\.js/, /index-[\w-]+\.js/, /\.css/, /\.svg/]) expect(first).toMatch(part);
+  expect(bytes).toBeLessThanOrEqual(110_000);
+
+  const built = (await readdir(folder.path, { recursive: true })).join();
+  for (const lazy of ["inspector", "worker", "open", "save", "reel", "new-board"]) {
+    expect(built).toContain(`/${lazy}-`);
+    expect(first).not.toContain(`/${lazy}-`);
   }
 });

@@ -62,8 +62,11 @@ async function checkLibraryAndServer() {
   run(join(root, "node_modules/.bin/tsc"), [...strictly, "user.ts"]);
   const { server, link } = await serve();
   const page = await (await fetch(link)).text();
-  const script = await fetch(new URL(/<script[^>]* src="([^"]+)"/.exec(page)[1], link));
-  assert.match(script.headers.get("content-type"), /javascript/);
+  const scripts = page.matchAll(/<script[^>]* src="([^"]+)"/g).toArray();
+  assert.equal(scripts.length, 2, "the page has the browser check and its own script");
+  for (const [, address] of scripts) {
+    assert.match((await fetch(new URL(address, link))).headers.get("content-type"), /javascript/);
+  }
   writeFileSync(join(home, "main.js"), 'await (await import("./user.js")).use(process.argv[2]);');
   assert.equal(run("node", ["main.js", link.replace("http", "ws")]), "solve 3\ncompare 3\narrived at 1,1\n");
   server.kill("SIGTERM");
