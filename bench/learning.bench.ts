@@ -50,9 +50,7 @@ export function run({ seed, quick, report }: Bench): void {
   const nameOf = ([kind, { width, height }, units]: Board): string => `${kind} ${width}×${height}, ${units} units`;
   const results = new Map<string, number[]>();
   const deliveries = (board: Board, settings: Partial<CompareRequest>): number[] => {
-    const key = JSON.stringify([board, settings]);
-    if (!results.has(key)) results.set(key, play(board, settings));
-    return results.get(key) as number[];
+    return results.getOrInsertComputed(JSON.stringify([board, settings]), () => play(board, settings));
   };
   const byPart = (board: Board, condition: Partial<CompareRequest> = {}): Record<string, string> => {
     const local = deliveries(board, { ...LOCAL, ...condition });

@@ -40,25 +40,21 @@ interface TraceEvent {
 }
 
 export async function run({ quick, seed, report }: Bench): Promise<void> {
-  const site = await openSite();
+  await using site = await openSite();
   const rows = [];
-  try {
-    for (const item of quick ? CASES.slice(0, 1) : CASES) {
-      const frames = scriptByFrame(await trace(site, item, quick ? 2 : 5, seed));
-      const wall = frames.map((frame) => frame.wall);
-      const cpu = frames.map((frame) => frame.cpu);
-      rows.push({
-        case: item.name,
-        map: `${item.side}×${item.side}`,
-        frames: frames.length,
-        "median, ms": percentile(wall, 0.5),
-        "p99, ms": percentile(wall, 0.99),
-        "median CPU, ms": percentile(cpu, 0.5),
-        "p99 CPU, ms": percentile(cpu, 0.99),
-      });
-    }
-  } finally {
-    await site.close();
+  for (const item of quick ? CASES.slice(0, 1) : CASES) {
+    const frames = scriptByFrame(await trace(site, item, quick ? 2 : 5, seed));
+    const wall = frames.map((frame) => frame.wall);
+    const cpu = frames.map((frame) => frame.cpu);
+    rows.push({
+      case: item.name,
+      map: `${item.side}×${item.side}`,
+      frames: frames.length,
+      "median, ms": percentile(wall, 0.5),
+      "p99, ms": percentile(wall, 0.99),
+      "median CPU, ms": percentile(cpu, 0.5),
+      "p99 CPU, ms": percentile(cpu, 0.99),
+    });
   }
   report("Script a frame: 2,000 units, 10 turns and one edit a second, without a GPU. The target is 8 ms", rows);
 }

@@ -39,7 +39,7 @@ export function listenToPointers(canvas: HTMLCanvasElement): void {
     const last = pressed.get(event.pointerId);
     if (event.pointerType !== "touch") hover(cellAt(positionIn(paneAt(point), point)));
     if (!last) return;
-    const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
+    const other = pressed.entries().find(([id]) => id !== event.pointerId)?.[1];
     pressed.set(event.pointerId, point);
     if (other) pinch(other, last, point);
     if (!press) return;

@@ -62,9 +62,9 @@ export function select(units: readonly number[], adding = false): void {
   const allowed = units.filter(isSelectable);
   const owner = allowed.length === 0 && units.map(otherOwnerOf).find((name) => name !== undefined);
   if (owner) notify(`Only ${owner} can command ${units.length === 1 ? "that unit" : "those units"}.`, true);
-  const chosen = new Set(adding ? selection.value : []);
-  const leaving = allowed.every((unit) => chosen.has(unit));
-  for (const unit of allowed) chosen[leaving ? "delete" : "add"](unit);
+  const before = new Set(adding ? selection.value : []);
+  const picked = new Set(allowed);
+  const chosen = picked.isSubsetOf(before) ? before.difference(picked) : before.union(picked);
   selection.value = chosen;
   announcement.value = `${counted(chosen.size, "unit")} selected`;
 }

@@ -45,7 +45,7 @@ export class Sight {
   /** Forgets the new walls that nobody can see now, so that a unit with no known way goes to look for one. */
   doubt(units: readonly Unit[]): void {
     const certain = new Set(this.#inSight(this.#newWalls, units));
-    const remove = [...this.#newWalls].filter((cell) => !certain.has(cell));
+    const remove = [...this.#newWalls.difference(certain)];
     this.known.edit({ add: [], remove });
     for (const cell of remove) {
       this.#newWalls.delete(cell);
@@ -67,15 +67,11 @@ export class Sight {
     const squareOf = (cell: number): number =>
       Math.floor(known.y(cell) / radius) * columns + Math.floor(known.x(cell) / radius);
     const around = [-columns, 0, columns].flatMap((row) => [row - 1, row, row + 1]);
-    const watchers = new Map<number, number[]>();
-    for (const { start } of units) {
-      const square = squareOf(start);
-      if (!watchers.get(square)?.push(start)) watchers.set(square, [start]);
-    }
+    const watchers = Map.groupBy(units, ({ start }) => squareOf(start));
     const sees = (from: number, cell: number): boolean =>
       Math.abs(known.x(from) - known.x(cell)) <= radius && Math.abs(known.y(from) - known.y(cell)) <= radius;
     return [...cells].filter((cell) =>
-      around.some((offset) => watchers.get(squareOf(cell) + offset)?.some((from) => sees(from, cell))),
+      around.some((offset) => watchers.get(squareOf(cell) + offset)?.some(({ start }) => sees(start, cell))),
     );
   }
 }

@@ -71,7 +71,7 @@ class Survey {
     for (let sample = 0; sample < count && this.#expansions < MOST_EXPANSIONS; sample++) {
       const unit = Math.floor((sample * starts.length) / count);
       const route = (yield* this.#route(starts[unit], goals[unit])) ?? [];
-      for (const cell of route.slice(1)) if (!this.#users.get(cell)?.push(route)) this.#users.set(cell, [route]);
+      for (const cell of route.slice(1)) this.#users.getOrInsert(cell, []).push(route);
     }
     this.#expansions = 0;
   }

@@ -44,8 +44,7 @@ export function randomEdits(problem: Problem, { count, kind, seed = 0 }: RandomE
   const events: WallEvent[] = [];
   for (let made = 0, tries = 0; made < count && units.length > 0 && tries < TRIES_PER_EDIT * count; tries++) {
     const unit = units[random.below(units.length)];
-    const route = routes.get(unit) ?? findRoute(grid, unit.start, unit.goal).cells ?? [];
-    routes.set(unit, route);
+    const route = routes.getOrInsertComputed(unit, () => findRoute(grid, unit.start, unit.goal).cells ?? []);
     const places = route.flatMap((cell, step) => {
       const cells = step < 2 ? [] : doors ? doorAt(grid, route[step - 1], cell) : [cell];
       return cells.length > 0 && !cells.some((part) => taken.has(part)) ? { step, cells } : [];

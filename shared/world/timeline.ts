@@ -52,7 +52,7 @@ export class Timeline {
       if (x < 0 || y < 0 || x >= final.width || y >= final.height) continue;
       const cell = y * final.width + x;
       this.#changing[cell] = 1;
-      this.#changes.set(cell, [turn, final.exits[cell], ...(this.#changes.get(cell) ?? [])]);
+      this.#changes.getOrInsert(cell, []).unshift(turn, final.exits[cell]);
     }
   }
 }

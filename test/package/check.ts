@@ -3,16 +3,17 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
 const root = join(import.meta.dirname, "../..");
-const home = mkdtempSync(join(tmpdir(), "muster-package-"));
+using folder = mkdtempDisposableSync(join(tmpdir(), "muster-package-"));
+const home = folder.path;
 const muster = join(home, "node_modules/.bin/muster");
-const servers = [];
+using cleanUp = new DisposableStack();
 
 // Without what `npm run` adds: the checkout's programs and its npm settings.
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("npm_")));
@@ -29,7 +30,7 @@ async function serve() {
     env: { ...env, ...settings },
     stdio: ["ignore", "pipe", "inherit"],
   });
-  servers.push(server);
+  cleanUp.defer(() => server.kill("SIGKILL"));
   for await (const line of createInterface({ input: server.stdout })) {
     const link = /http:\/\/[\w.]+:\d+/.exec(line);
     if (link) return { server, link: link[0] };
@@ -73,12 +74,7 @@ async function checkLibraryAndServer() {
   assert.deepEqual(await once(server, "exit"), [0, null]);
 }
 
-try {
-  install();
-  checkCommand();
-  await checkLibraryAndServer();
-  console.log("the command, the library, its types, the page and a match all work");
-} finally {
-  for (const server of servers) server.kill("SIGKILL");
-  rmSync(home, { recursive: true, force: true });
-}
+install();
+checkCommand();
+await checkLibraryAndServer();
+console.log("the command, the library, its types, the page and a match all work");

@@ -73,8 +73,10 @@ export class Corridors {
     if (!(length >= 2 && up.places.includes(low) && down.places.includes(high))) return undefined;
     const corridor = whole.slice(low, high + 1);
     const name = `${corridor[0]} ${corridor[1]} ${length}`;
-    const detour = this.#detours.get(name) ?? stepsAround(this.#grid, corridor, 3 * length) - length;
-    this.#detours.set(name, detour);
+    const detour = this.#detours.getOrInsertComputed(
+      name,
+      () => stepsAround(this.#grid, corridor, 3 * length) - length,
+    );
 
     const walks = [
       { ...up, entrance: low, exit: high },

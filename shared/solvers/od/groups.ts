@@ -30,11 +30,6 @@ export class Groups implements Context {
   }
 
   #mover(unit: number): Mover {
-    let mover = this.#movers.get(unit);
-    if (!mover) {
-      mover = new Mover(this.attempt, unit, this.settings);
-      this.#movers.set(unit, mover);
-    }
-    return mover;
+    return this.#movers.getOrInsertComputed(unit, () => new Mover(this.attempt, unit, this.settings));
   }
 }

@@ -25,7 +25,7 @@ export function describeInBrowser(name: string, tests: (harness: Harness) => voi
     beforeAll(async () => {
       site = await openSite();
     });
-    afterAll(() => site?.close());
+    afterAll(() => site?.[Symbol.asyncDispose]());
     afterEach(async () => {
       await Promise.all(site.browser.contexts().map((context) => context.close()));
       await Promise.all(bots.splice(0).map((bot) => bot.leave()));

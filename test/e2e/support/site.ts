@@ -1,7 +1,7 @@
 // A server with a freshly built page, and a Chromium to visit it. The page's bench uses it too.
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
@@ -28,13 +28,12 @@ export const CHROMIUM = ["chromium", "chromium-browser", "google-chrome"]
 export const NO_CHROMIUM =
   "Chromium is not on the PATH. Get it with `apt-get install chromium` or `brew install --cask chromium`.";
 
-export interface Site {
+export interface Site extends AsyncDisposable {
   url: string;
   port: number;
   /** The folder of the built page. */
   page: string;
   browser: Browser;
-  close(): Promise<void>;
 }
 
 export async function buildPage(outDir: string): Promise<void> {
@@ -45,8 +44,8 @@ export async function buildPage(outDir: string): Promise<void> {
 
 export async function openSite(): Promise<Site> {
   if (!CHROMIUM) throw new Error(NO_CHROMIUM);
-  const folder = await mkdtemp(join(tmpdir(), "muster-site-"));
-  const [page, data] = [join(folder, "page"), join(folder, "data")];
+  const folder = await mkdtempDisposable(join(tmpdir(), "muster-site-"));
+  const [page, data] = [join(folder.path, "page"), join(folder.path, "data")];
   await buildPage(page);
   const server = await startServer({ port: 0, host: "127.0.0.1", threads: 1, page, data, logLevel: "silent" });
   const browser = await chromium.launch({ executablePath: CHROMIUM, args: FLAGS });
@@ -55,10 +54,10 @@ export async function openSite(): Promise<Site> {
     port: server.port,
     page,
     browser,
-    async close() {
+    async [Symbol.asyncDispose]() {
       await browser.close();
       await server.close();
-      await rm(folder, { recursive: true, force: true });
+      await folder.remove();
     },
   };
 }
