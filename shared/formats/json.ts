@@ -50,6 +50,8 @@ function findExcess(text: string, { values = Infinity, keys = Infinity }: JsonOp
   let lastString = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
+    // Most of a long recording is digits.
+    if (code >= ZERO && code <= NINE) continue;
     if (code === COMMA) valuesSeen++;
     else if (code === QUOTE) {
       lastString = at;
