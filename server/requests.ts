@@ -1,5 +1,6 @@
 // The shapes of what clients send. The match checks cells, units and settings itself.
 import { z } from "zod";
+import { parseJson } from "../shared/formats/json.ts";
 import { NAME_LENGTH, PLAYER_COLORS, TURN_MS } from "../shared/protocol/commands.ts";
 import { InputError } from "../shared/world/input-error.ts";
 import { LIMITS } from "../shared/world/limits.ts";
@@ -60,11 +61,8 @@ export const pointer = z.object({
 
 /** Payloads travel as JSON text. Colyseus's own format can carry cycles and big integers, which no save could hold. */
 export function parse(text: string): Record<string, unknown> {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {}
-  return read(anything, value);
+  // The limit on its size bounds the rest, and a room takes more queued goals than a line of JSON Lines may hold.
+  return read(anything, parseJson(text, { what: "the request" }));
 }
 
 /** Throws an `InputError` that names the first field that is wrong. */

@@ -28,22 +28,25 @@ export class Thread<Methods extends object, Listener extends object> {
   readonly worker: Worker;
   /** Takes the thread's own calls. */
   listener: Listener | undefined;
+  #reason: Error | undefined;
 
   constructor(name: string, workerData?: unknown) {
     this.worker = new Worker(threadFile(name), { workerData });
     const calls = connect(this.worker, () => [this.listener]);
     this.calls = calls as Remote<Methods>;
     this.ended = new Promise((resolve) => {
-      let reason = new Error(`the thread ${name} has ended`);
-      this.worker.on("error", (error: Error) => (reason = error));
+      this.worker.on("error", (error: Error) => (this.#reason = error));
       this.worker.on("exit", () => {
-        calls.$close(reason);
+        const reason = this.#reason ?? new Error(`the thread ${name} has ended`);
+        // First, so that whoever owns the thread knows that it is gone before any caller does.
         resolve(reason);
+        calls.$close(reason);
       });
     });
   }
 
-  async end(): Promise<void> {
+  async end(reason?: Error): Promise<void> {
+    this.#reason ??= reason;
     await this.worker.terminate();
   }
 }

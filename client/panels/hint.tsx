@@ -22,6 +22,7 @@ const hint = computed((): string => {
   if (inspection.value) return "The board shows the node that you choose in the tree.";
   if (review.value?.reel?.file) return "Scrub through the recording, or carry on from any turn in a new room.";
   if (review.value) return "Only you are looking back. The room goes on.";
+  if (room.value?.watchOnly) return scene?.watch ?? "You are watching. To play, ask the host for the players' link.";
   if (me.value?.spectator) return scene?.watch ?? "You are watching. Take a seat under People to play.";
   if (tool.value === "pan") return by("Drag to move the map.", "Drag to move the map.", "The arrows move the map.");
   if (tool.value !== "select") {

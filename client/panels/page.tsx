@@ -89,7 +89,7 @@ function Notices(): VNode {
           Reconnecting… Your seat and units are kept.
         </p>
       )}
-      {saveFault && <p class="notice lasting">Play goes on, but this room is not being saved: {saveFault}</p>}
+      {saveFault && <p class="notice lasting">Play goes on, but {saveFault}.</p>}
       {notices.value.map((notice) => (
         <p key={notice.id} class={notice.isRefusal ? "notice refusal" : "notice"}>
           <span>{notice.text}</span>

@@ -16,6 +16,8 @@ import { Button, Row, Section, Switch, TextField } from "./controls.tsx";
 import { Share } from "./share.tsx";
 
 const LOBBY_REFRESH_MS = 5000;
+/** Seats last as long as their room, so past this many the absent ones are folded away. */
+const AWAY_LISTED = 4;
 
 function setProfile(changes: Profile): Promise<boolean> {
   return command("change that", (to) => to.setProfile(changes));
@@ -26,14 +28,21 @@ async function rename(name: string): Promise<void> {
 }
 
 export function People(): VNode {
+  const { here = [], away = [] } = Object.groupBy(players.value, ({ connected }) => (connected ? "here" : "away"));
   return (
     <>
       <Section title="Invite">
         <Share />
-        <details>
-          <summary>A link for spectators</summary>
-          <Share watching />
-        </details>
+        {!room.value?.watchOnly && (
+          <details>
+            <summary>A link for spectators</summary>
+            <Share watching />
+            <p class="note">
+              Its holders can watch, and never play.
+              {room.value?.isPublic && " While the room is in the lobby, anyone can join it from there."}
+            </p>
+          </details>
+        )}
         <Switch
           title="List in the lobby"
           note={room.value?.isPublic ? "Anyone on this server can join" : "Private: only the link leads here"}
@@ -54,11 +63,13 @@ export function People(): VNode {
       </Section>
       {me.value && <You player={me.value} />}
       <Section title="In this room">
-        <ul class="players">
-          {players.value.map((player) => (
-            <PlayerLine key={player.id} player={player} />
-          ))}
-        </ul>
+        <PlayerList players={away.length > AWAY_LISTED ? here : players.value} />
+        {away.length > AWAY_LISTED && (
+          <details>
+            <summary>{away.length} away</summary>
+            <PlayerList players={away} />
+          </details>
+        )}
       </Section>
       <Lobby />
     </>
@@ -66,6 +77,9 @@ export function People(): VNode {
 }
 
 function You({ player }: { player: Player }): VNode {
+  let watchNote = "A spectator gives no commands";
+  if (isHost.value) watchNote += ", and cannot be the host";
+  if (room.value?.watchOnly) watchNote = "Your link is for spectators";
   return (
     <Section title="You">
       <Row title="Name">
@@ -89,11 +103,22 @@ function You({ player }: { player: Player }): VNode {
       </Row>
       <Switch
         title="Only watch"
-        note="A spectator gives no commands"
+        note={watchNote}
         on={player.spectator}
+        disabled={room.value?.watchOnly}
         onChange={(spectator) => setProfile({ spectator })}
       />
     </Section>
+  );
+}
+
+function PlayerList({ players }: { players: readonly Player[] }): VNode {
+  return (
+    <ul class="players">
+      {players.map((player) => (
+        <PlayerLine key={player.id} player={player} />
+      ))}
+    </ul>
   );
 }
 
@@ -111,12 +136,14 @@ function PlayerLine({ player }: { player: Player }): VNode {
       </small>
       {isHost.value && !roles.you && (
         <>
-          <Button
-            label={`Make ${name} the host`}
-            icon={Crown}
-            look="bare"
-            onClick={() => command("pass the role on", (to) => to.setHost(id))}
-          />
+          {connected && !spectator && (
+            <Button
+              label={`Make ${name} the host`}
+              icon={Crown}
+              look="bare"
+              onClick={() => command("pass the role on", (to) => to.setHost(id))}
+            />
+          )}
           <Button
             label={`Remove ${name}`}
             icon={UserX}

@@ -8,13 +8,13 @@ import { Button } from "./controls.tsx";
 
 const COPIED_MS = 1600;
 
-/** The room's link. With `watching`, it seats whoever follows it as a spectator. */
-export function Share({ watching = false }: { watching?: boolean }): VNode {
+/** The link that this visitor came by, or with `watching` the one that lets people watch and never play. */
+export function Share({ watching = room.value?.watchOnly }: { watching?: boolean }): VNode {
   const field = useRef<HTMLInputElement>(null);
   const copied = useSignal(false);
   const { loopback = false, networkUrls = [] } = server.value ?? {};
   // "localhost" means another machine to whoever is sent it.
-  const link = linkTo(room.value?.roomId ?? "", { base: loopback ? undefined : networkUrls[0], watching });
+  const link = linkTo(room.value?.[watching ? "spectatorId" : "roomId"] ?? "", loopback ? undefined : networkUrls[0]);
   const isLocal = loopback && /^(localhost|127\.|\[::1\])/.test(location.hostname);
 
   async function copy(): Promise<void> {

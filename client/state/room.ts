@@ -47,9 +47,24 @@ listen((room) => [
 export const status = mirrored(["status"], (room) => room.status);
 
 export const room = mirrored(["room", "load"], (from) => {
-  const { roomId, title, scene, paused, turnMs, settings, host, isHost, saveFault, laneChoices } = from;
+  const {
+    roomId,
+    spectatorId,
+    watchOnly,
+    title,
+    scene,
+    paused,
+    turnMs,
+    settings,
+    host,
+    isHost,
+    saveFault,
+    laneChoices,
+  } = from;
   return {
     roomId,
+    spectatorId,
+    watchOnly,
     title,
     scene,
     paused,

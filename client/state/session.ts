@@ -16,8 +16,8 @@ export const SERVER = new URL(".", location.href).href;
 export const failure = signal<string | undefined>(undefined);
 export const server = signal<ServerInfo | undefined>(undefined);
 
-export function linkTo(roomId: string, { base = SERVER, watching = false } = {}): string {
-  return new URL(`?room=${encodeURIComponent(roomId)}${watching ? "&watch" : ""}`, base).href;
+export function linkTo(roomId: string, base = SERVER): string {
+  return new URL(`?room=${encodeURIComponent(roomId)}`, base).href;
 }
 
 export function start(): void {

@@ -1,5 +1,6 @@
 // What each command does to a match. Each checks all of its input before it changes anything.
 import type { Match } from "../../shared/match/match.ts";
+import { countCells } from "../../shared/match/setup.ts";
 import type { Payload, Result } from "../../shared/protocol/commands.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { flag, read } from "../requests.ts";
@@ -29,7 +30,7 @@ export const GAME_COMMANDS = {
   order: (scope: GameScope, { units, target, queue = false }: Payload<"order">): Promise<void> =>
     scope.match.order(commanded(scope, units), target, { queue: read(flag, queue, '"queue"'), by: scope.by }),
   editWalls({ match }: GameScope, { add, remove }: Payload<"editWalls">): void {
-    const cells = (add?.length ?? 0) + (remove?.length ?? 0);
+    const cells = countCells({ add, remove });
     if (cells > MOST_EDITED_CELLS)
       throw new InputError(`${cells} cells are too many for one edit; the limit is ${MOST_EDITED_CELLS}`);
     match.editWalls({ add, remove });

@@ -11,6 +11,9 @@ import { type Controls, Game, type GameListener } from "./game.ts";
 import type { GameThread, Prepared } from "./game-threads.ts";
 import type { Opening } from "./source.ts";
 
+/** A game that has been told to stop has this long to finish what it is doing, and to be saved. */
+const STOPPING_MS = 20_000;
+
 interface Running {
   game: Game | Remote<Game>;
   tenant: Tenant;
@@ -87,7 +90,7 @@ export class GameHost {
   /** Stops play for good. The game can be saved until the host is disposed of. */
   stop(): void {
     this.#closed = true;
-    void this.#tell((game) => game.close());
+    void this.#stopGame();
   }
 
   [Symbol.dispose](): void {
@@ -142,8 +145,14 @@ export class GameHost {
     this.#services.planners.disconnect(tenant);
     if (thread) thread.listener = undefined;
     // Calls that are under way get their answers first.
-    void this.#tell((game) => game.close()).then(() => thread?.end());
+    void this.#stopGame().then(() => thread?.end());
     this.#running = undefined;
+  }
+
+  #stopGame(): Promise<void> {
+    const thread = this.#running?.thread;
+    if (thread) setTimeout(() => thread.end(new Error("a game did not stop in time")), STOPPING_MS).unref();
+    return this.#tell((game) => game.close());
   }
 
   /** For calls that fail only if the game has, which the listener is told of. */

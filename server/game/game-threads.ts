@@ -1,4 +1,5 @@
 // The threads that read matches. One that has read a large match leaves the pool, and plays it.
+import { InputError } from "../../shared/world/input-error.ts";
 import { requireMemory } from "../memory.ts";
 import { Thread } from "../threads.ts";
 import type { GameListener } from "./game.ts";
@@ -8,6 +9,8 @@ import type { About, GameWorker, Input, SourceKind } from "./worker.ts";
 const MOST_READERS = 4;
 /** Most matches are read in far less than it takes to start a thread, so another starts only after such a wait. */
 const GROW_AFTER_MS = 200;
+/** Checking a recording takes about as long as playing it did, and nobody may keep a reader for good. */
+const READ_SECONDS = 90;
 /** The memory that reading and playing a match takes for each byte of its text, as measured on long lists of goals. */
 const BYTES_PER_SOURCE_BYTE = 10;
 
@@ -34,6 +37,8 @@ export class GameThreads {
   async read<Kind extends SourceKind>(kind: Kind, input: Input<Kind>): Promise<[Prepared, About<Kind>]> {
     const bytes = Object.values(input).reduce((sum, { length }) => sum + length, 0);
     const thread = await this.#borrow();
+    const tooSlow = new InputError(`this takes too long to read; the limit is ${READ_SECONDS} s`);
+    using _ = setTimeout(() => thread.end(tooSlow), READ_SECONDS * 1000);
     try {
       requireMemory(BYTES_PER_SOURCE_BYTE * bytes);
       const { about, small } = await thread.calls.read(kind, input, bytes);
@@ -48,8 +53,8 @@ export class GameThreads {
   async take(): Promise<GameThread> {
     requireMemory();
     const thread = await this.#borrow();
-    await thread.calls.ready();
     this.#release(thread);
+    await thread.calls.ready();
     return thread;
   }
 
@@ -89,6 +94,9 @@ export class GameThreads {
     const next = this.#waiting.shift();
     if (next) next(thread);
     else if (!this.#idle) this.#idle = thread;
-    else void thread.end();
+    else {
+      this.#release(thread);
+      void thread.end();
+    }
   }
 }

@@ -3,7 +3,7 @@ import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
 import { quoted } from "../world/quoted.ts";
-import { type ReadOptions, readLines, refusal, wholeNumber } from "./lines.ts";
+import { type ReadOptions, readLines, wholeNumber } from "./lines.ts";
 
 /** The walls that change before the moves from `turn` to `turn + 1`. Removals apply first. */
 export interface WallEvent {
@@ -24,7 +24,7 @@ export function readEdits(text: string, map: readonly string[], { file = "edits"
   const grid = Grid.fromRows(map);
   const events = new Map<number, Required<WallEvent>>();
   let cells = 0;
-  const lastLine = readLines(text, file, (line) => {
+  readLines(text, file, (line) => {
     const words = line.split(COMMENT, 1)[0].matchAll(WORD);
     const nextWord = (): string | undefined => words.next().value?.[0];
     const first = nextWord();
@@ -45,14 +45,12 @@ export function readEdits(text: string, map: readonly string[], { file = "edits"
       event[action].push(point);
     }
   });
-  if (events.size === 0) throw refusal(file, lastLine, "the file has no edits");
   return [...events.values()].sort((a, b) => a.turn - b.turn);
 }
 
-/** Throws an `InputError` for no edits, or too many, since `readEdits` would refuse the file. */
+/** Throws an `InputError` for too many edits, since `readEdits` would refuse the file. */
 export function writeEdits(events: readonly WallEvent[]): string {
   const cells = events.reduce((sum, { add = [], remove = [] }) => sum + add.length + remove.length, 0);
-  if (cells === 0) throw new InputError("there are no edits to write");
   if (cells > LIMITS.editedCells)
     throw new InputError(`the edits have ${cells} cells; the limit is ${LIMITS.editedCells}`);
   const lines = events.flatMap((event) =>

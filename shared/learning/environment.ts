@@ -16,8 +16,6 @@ import { ACTION_DIRECTIONS, type Observation, observe } from "./observation.ts";
 const LARGEST_SEED = 2 ** 31 - 1;
 /** Cells in one layer, over all units. */
 const MOST_OBSERVED_CELLS = 2_000_000;
-/** Further goals over all scattered units. A short setup could otherwise ask for gigabytes of them. */
-const MOST_SCATTERED_GOALS = 1_000_000;
 
 export interface EnvironmentSetup extends Omit<MatchSetup, "map" | "units" | "lanes" | "plan" | "sight"> {
   /** Rows, or a kind of map to generate from each episode's seed. */
@@ -135,11 +133,11 @@ export class Environment {
     const { map: given, units, furtherGoals = 0, ...rules } = this.#setup;
     const generated = typeof given === "object" && given !== null && !Array.isArray(given);
     const map = generated ? generateMap(given.kind, { seed, ...given }) : given;
-    const scattered = (count: number): MatchSetup["units"] => {
-      wholeNumber('"units"', count, 1, LIMITS.units);
-      const most = Math.min(LIMITS.queuedGoals, Math.floor(MOST_SCATTERED_GOALS / count));
-      return scatterUnits(map, count, { seed, furtherGoals: wholeNumber('"furtherGoals"', furtherGoals, 0, most) });
-    };
+    const scattered = (count: number): MatchSetup["units"] =>
+      scatterUnits(map, wholeNumber('"units"', count, 1, LIMITS.units), {
+        seed,
+        furtherGoals: wholeNumber('"furtherGoals"', furtherGoals, 0, LIMITS.queuedGoals),
+      });
     return { ...rules, map, units: typeof units === "number" ? scattered(units) : units, seed, lanes: ["live"] };
   }
 

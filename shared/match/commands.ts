@@ -4,6 +4,7 @@ import { InputError } from "../world/input-error.ts";
 import { GONE } from "../world/instance.ts";
 import { LIMITS } from "../world/limits.ts";
 import { checkUnitCount, wholeNumber } from "../world/problem.ts";
+import { quoted } from "../world/quoted.ts";
 import { findHomes } from "./homes.ts";
 import type { Troop } from "./troop.ts";
 
@@ -14,7 +15,7 @@ export function readUnits(troop: Troop, units: readonly number[]): number[] {
   }
   for (const unit of units) {
     if (!Number.isInteger(unit) || !(troop.cells[unit] >= 0)) {
-      throw new InputError(`there is no unit ${JSON.stringify(unit)} on the board`);
+      throw new InputError(`there is no unit ${quoted(unit)} on the board`);
     }
   }
   const staying = [...new Set(units)].filter((unit) => troop.isOnBoard(unit));

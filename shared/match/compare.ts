@@ -3,6 +3,7 @@ import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import type { Path } from "../world/instance.ts";
 import { LIMITS } from "../world/limits.ts";
+import { toPoints } from "../world/points.ts";
 import { wholeNumber } from "../world/problem.ts";
 import { WAIT } from "../world/rules.ts";
 import type { MatchEvent } from "./events.ts";
@@ -83,7 +84,7 @@ export function compare(request: CompareRequest, { onTurn }: CompareOptions = {}
   if (script?.length !== 0) score.edited = true;
   else if (!further) score.atOrder = hindsight;
   const lanes = score.lanes.map(({ lane, cost, replans, expansions, replanMs }, index): [string, LaneResult] => {
-    const paths = trails[index].map((trail) => trail.map((cell) => match.grid.point(cell)));
+    const paths = toPoints(match.grid, trails[index]);
     return [lane, { paths, cost: arrived[index] ? cost : null, replans, expansions, replanMs }];
   });
   return { lanes: Object.fromEntries(lanes), hindsight, score };

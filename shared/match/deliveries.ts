@@ -10,13 +10,20 @@ const FEWEST_OPEN_JOBS = 4;
 const UNITS_PER_OPEN_JOB = 4;
 /** Seeds this far apart never meet the same jobs. */
 const JOBS_PER_SEED = 2 ** 20;
+/** A packed crowd uses up the jobs near it, and then each unit searches most of the map. The rest wait a turn. */
+const DEAL_CELLS = 2 ** 24;
 
 export interface Pool extends Omit<PoolState, "carriers"> {
   carriers: Set<number>;
 }
 
 export function newPool(seed: number): Pool {
-  return { drawn: (Math.floor(Math.abs(seed)) % 1024) * JOBS_PER_SEED, open: [], carriers: new Set() };
+  return {
+    drawn: (Math.floor(Math.abs(seed)) % 1024) * JOBS_PER_SEED,
+    open: [],
+    carriers: new Set(),
+    budget: DEAL_CELLS,
+  };
 }
 
 /**
@@ -37,9 +44,12 @@ export function dealJobs(grid: Grid, troop: Troop): boolean {
   const open = new Map(pool.open.filter((job) => job.every((cell) => !grid.walls[cell])));
   const carrying = pool.carriers.size;
   const flood = new Flood(grid);
+  let budget = pool.budget ?? Infinity;
   for (const unit of free) {
+    if (budget <= 0) break;
     for (let missing = size - open.size; missing > 0; missing--) drawJob(grid, pool, open);
     const pickUp = flood.from(troop.cells[unit]).find((cell) => open.has(cell));
+    budget -= flood.reached;
     if (pickUp !== undefined) {
       troop.send(unit, [pickUp, open.get(pickUp) as number], troop.homes[unit]);
       pool.carriers.add(unit);

@@ -1,10 +1,10 @@
+import { LIMITS } from "../world/limits.ts";
 import type { PlannerLine } from "./dispatch/planner-line.ts";
 import { PRIORITY } from "./planner/jobs.ts";
 import { sumRounds } from "./scoreboard.ts";
 import type { RoundScore, Total } from "./state.ts";
 import type { Troop } from "./troop.ts";
 
-const LISTED_ROUNDS = 50;
 /** Under a flood of orders, further rounds keep their lanes' own projections rather than queue for the planner. */
 const MOST_MEASURES = 8;
 
@@ -30,7 +30,7 @@ export class Ledger {
   close({ score, underWay }: Ending, line: PlannerLine): void {
     if (score.lanes.every(({ cost }) => cost === 0)) return;
     const entry = { ...score, cutShort: underWay.length > 0 };
-    const overflow = Math.max(0, this.past.length + 1 - LISTED_ROUNDS);
+    const overflow = Math.max(0, this.past.length + 1 - LIMITS.listedRounds);
     this.earlier = sumRounds(this.past.slice(0, overflow), this.earlier);
     this.past = [...this.past.slice(overflow), entry];
     if (underWay.length === 0 || this.#measuring >= MOST_MEASURES) return;

@@ -135,9 +135,14 @@ export function readCells(grid: Grid, points: readonly Point[] | undefined, what
   return (points ?? []).map((point) => grid.cellAt(point, `a cell of ${what}`));
 }
 
+/** The size of an edit that has yet to be checked. */
+export function countCells(edit: Partial<Pick<WallEvent, "add" | "remove">> | undefined): number {
+  return [edit?.add, edit?.remove].reduce((sum, cells) => sum + (Array.isArray(cells) ? cells.length : 0), 0);
+}
+
 function readEvents(grid: Grid, events: readonly WallEvent[]): MatchState["script"] {
   if (!Array.isArray(events)) throw new InputError('"events" must be a list of { "turn", "add", "remove" }');
-  const cells = events.reduce((sum, event) => sum + 1 + (event?.add?.length ?? 0) + (event?.remove?.length ?? 0), 0);
+  const cells = events.reduce((sum, event) => sum + 1 + countCells(event), 0);
   if (cells > LIMITS.editedCells)
     throw new InputError(`the events edit too many cells; the limit is ${LIMITS.editedCells}`);
   return events

@@ -16,10 +16,13 @@ const wholes = (least: number, most: number, longest = Infinity): z.ZodMiniCusto
       list.every((item) => Number.isInteger(item) && item >= least && item <= most),
   );
 const cells = (longest?: number): z.ZodMiniCustom<number[], number[]> => wholes(0, LAST_CELL, longest);
-const path = (longest?: number): z.ZodMiniType<readonly number[]> => cells(longest);
+const path: z.ZodMiniType<readonly number[]> = cells();
 const byUnit = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniArray<Item> =>
   z.array(item).check(z.maxLength(LIMITS.units));
-const laneName = z.string().check(z.maxLength(32));
+const byLane = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniArray<Item> => z.array(item).check(z.maxLength(16));
+const text = (longest: number): z.ZodMiniString<string> => z.string().check(z.maxLength(longest));
+const laneName = text(32);
+const playerId = text(64);
 const timedEdit = z.object({ turn: count, add: cells(), remove: cells() });
 
 const troop = z.object({
@@ -28,8 +31,8 @@ const troop = z.object({
   cells: wholes(-1, LAST_CELL, LIMITS.units),
   periods: wholes(1, LIMITS.period, LIMITS.units),
   rested: wholes(0, LIMITS.period - 1, LIMITS.units),
-  /** The goals that each unit has yet to reach, in order. */
-  goals: byUnit(path(LIMITS.queuedGoals + 1)),
+  /** The goals that each unit has yet to reach, in order. Version 0.1.0 let a lagging lane pass their limit. */
+  goals: byUnit(path),
   /** Where each unit stays after its goals, or -1 if it vanishes. No two are the same, but for files of version 0.1.0. */
   homes: wholes(-1, LAST_CELL, LIMITS.units),
   /** The age of each unit's last arrival, or -1 while it is under way. */
@@ -37,7 +40,15 @@ const troop = z.object({
   waits: count,
   deliveries: count,
   /** In delivery mode: the generator's place, the open jobs, and the units that have one. */
-  pool: z.optional(z.object({ drawn: count, open: z.array(z.tuple([cell, cell])), carriers: byUnit(count) })),
+  pool: z.optional(
+    z.object({
+      drawn: count,
+      open: byUnit(z.tuple([cell, cell])),
+      carriers: byUnit(count),
+      /** The cells that one turn's deal may search. A replay deals as its match did, so without a bound if this is absent. */
+      budget: z.optional(count),
+    }),
+  ),
 });
 
 const settings = z.object({
@@ -78,7 +89,7 @@ const verdict = z.object({
 
 const stuck = z.object({
   kind: z.enum(["deadlock", "livelock", "cut off", "no plan"]),
-  why: z.string(),
+  why: text(1000),
   units: byUnit(count),
   /** The turn of the round on which it showed. */
   turn: count,
@@ -113,9 +124,9 @@ const roundScore = z.object({
   /** Counted from 1. */
   round: count,
   /** What began it, such as "order of 8 units". */
-  cause: z.string(),
+  cause: text(200),
   /** The id of the player who began it. */
-  by: z.optional(z.string()),
+  by: z.optional(playerId),
   startTurn: count,
   turns: count,
   /** A new round began before every lane had finished, so `projected` is the cost so far plus the distance left. */
@@ -128,7 +139,7 @@ const roundScore = z.object({
   atOrder: z.optional(yardstick),
   fromHere: z.optional(yardstick),
   hindsight: z.optional(yardstick),
-  lanes: z.array(laneScore),
+  lanes: byLane(laneScore),
 });
 
 /** A lane's sums over the rounds in which it ran. */
@@ -165,7 +176,7 @@ const lane = z.object({
   projected: count,
   stuck: z.optional(stuck),
   /** What is left of another solver's plan, in the lane that plays it. */
-  script: z.optional(byUnit(path())),
+  script: z.optional(byUnit(path)),
 });
 
 const saboteur = z.object({
@@ -182,17 +193,17 @@ export const matchState = z.object({
   map: z.array(z.string()),
   settings,
   /** For each unit, the id of the player who owns it. */
-  owners: byUnit(z.nullable(z.string())),
+  owners: byUnit(z.nullable(playerId)),
   /** The live lane first. */
-  lanes: z.array(lane).check(z.minLength(1), z.maxLength(16)),
+  lanes: byLane(lane).check(z.minLength(1)),
   /** Edits still to come, by the match's turns. */
   script: z.array(timedEdit),
   saboteur: z.optional(saboteur),
   round,
   verdict,
-  past: z.array(roundScore),
+  past: z.array(roundScore).check(z.maxLength(LIMITS.listedRounds)),
   /** The sums of the rounds that are too old to be listed. */
-  earlier: z.array(total),
+  earlier: byLane(total),
 });
 
 /** A stretch of a match in which only walls and moves changed anything. */
@@ -200,7 +211,7 @@ export const segment = z.object({
   turn: count,
   round: count,
   owners: matchState.shape.owners,
-  lanes: z.array(z.object({ name: laneName, troop })).check(z.minLength(1), z.maxLength(16)),
+  lanes: byLane(z.object({ name: laneName, troop })).check(z.minLength(1)),
   /** By the match's turns. */
   edits: z.array(timedEdit),
   /**

@@ -1,6 +1,7 @@
 // Seeded ways to put units on a map. Every unit can reach its goal when alone.
 import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
+import { toPoints } from "../world/points.ts";
 import { checkUnitCount, type ProblemUnit } from "../world/problem.ts";
 import { quoted } from "../world/quoted.ts";
 import { Random } from "../world/random.ts";
@@ -17,15 +18,16 @@ export function scatterUnits(
   const region = regionFor(grid, count);
   const starts = random.shuffle(region).slice(0, count);
   const goals = random.shuffle(region);
-  return starts.map((start, unit) => {
-    const placed = { start: grid.point(start), goal: grid.point(goals[unit]) };
-    if (furtherGoals === 0) return placed;
+  const further = starts.map((_, unit) => {
     let at = unit;
-    const then = Array.from({ length: furtherGoals }, () => {
+    return Array.from({ length: furtherGoals }, () => {
       at = (at + 1 + random.below(goals.length - 1)) % goals.length;
-      return grid.point(goals[at]);
+      return goals[at];
     });
-    return { ...placed, then };
+  });
+  return toPoints(grid, further).map((then, unit) => {
+    const placed = { start: grid.point(starts[unit]), goal: grid.point(goals[unit]) };
+    return furtherGoals === 0 ? placed : { ...placed, then };
   });
 }
 

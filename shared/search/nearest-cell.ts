@@ -25,6 +25,11 @@ export class Flood {
     this.#pages = new Array((grid.size >> PAGE_BITS) + 1);
   }
 
+  /** How many cells it has reached since it started. */
+  get reached(): number {
+    return this.#length;
+  }
+
   /** Starts afresh. For many searches in a row, this is quicker than a new flood for each. */
   from(start: number): this {
     const queue = this.#queue;

@@ -8,6 +8,8 @@ export const LIMITS = {
   queuedGoals: 1000,
   /** Walls that a saboteur may have up at once. */
   saboteurWalls: 64,
+  /** Past rounds that a match keeps one by one. Older ones are summed. */
+  listedRounds: 50,
   /** The last turn that a scripted edit or a headless run may name. */
   turns: 100_000,
   /** Characters in a file, other than a recording. */

@@ -96,6 +96,21 @@ describeInBrowser("rooms", ({ site, visit, bot }) => {
     await expect.poll(() => listed.players.length, PATIENCE).toBe(2);
   });
 
+  test("the spectators' link shows no way to play, and no other link, after a reload too", async () => {
+    const host = await visit("?scene=two-by-two");
+    await host.click("People");
+    const spectator = await visit(await host.page.getByLabel("Link for spectators").inputValue());
+    await spectator.page.reload();
+    await spectator.click("People");
+    await spectator.sees(".players", "Player 2you, watching");
+    expect(await spectator.page.getByRole("switch", { name: "Only watch" }).isDisabled()).toBe(true);
+    const links = await spectator.page.locator(".share input").evaluateAll((all) => all.map(({ value }) => value));
+    expect(new Set(links)).toEqual(new Set([spectator.page.url()]));
+    expect(spectator.page.url() + (await spectator.page.content())).not.toContain(host.roomId);
+    await host.sees(".players", "Player 2watching");
+    expect(await host.page.getByRole("button", { name: "Make Player 2 the host" }).count()).toBe(0);
+  });
+
   test("a link to no room says so, and offers a new one", async () => {
     const visitor = await visit("?room=nowhere");
     await visitor.sees(".gate", "could not be opened");

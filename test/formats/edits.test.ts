@@ -18,7 +18,6 @@ test.each([
   ["turn 3 add 1,0", 'e:1: expected a turn, "add" or "remove", and cells'],
   ["#N/A,add,1,0", 'e:1: the turn is "#N/A"'],
   ["turn,action,y,x\n3,add,0,1", 'e:1: expected a turn, "add" or "remove", and cells'],
-  ["# nothing", "e:1: the file has no edits"],
   ["-3 add 1,0", 'e:1: the turn is "-3"'],
   ["3 add 1,0 2", 'e:1: the last cell has an x of "2" but no y'],
   ["3 add 0,2", "e:1: the cell (0, 2) is outside the 3×2 map"],
@@ -26,8 +25,8 @@ test.each([
   expect(() => readEdits(text, MAP, { file: "e" })).toThrow(message);
 });
 
-test("edits that could not be read back are not written", () => {
-  expect(() => writeEdits([{ turn: 1, add: [] }])).toThrow("there are no edits to write");
+test("no edits read back as none, and too many to read back are not written", () => {
+  expect(readEdits(writeEdits([{ turn: 1, add: [] }]), MAP)).toEqual([]);
   const add = Array(LIMITS.editedCells + 1).fill([0, 0]);
   expect(() => writeEdits([{ turn: 1, add }])).toThrow("the edits have 1000001 cells; the limit is 1000000");
 });

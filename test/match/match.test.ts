@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { Planner } from "../../shared/match/planner/planner.ts";
+import { readRecording } from "../../shared/match/recording/read-recording.ts";
+import { momentAt } from "../../shared/match/recording/replay.ts";
 import { generateMap } from "../../shared/scenes/maps.ts";
 import { squadUnits } from "../../shared/scenes/placement.ts";
 import { drawnSetup, openMatch } from "../support/matches.ts";
@@ -202,4 +204,15 @@ it("carries on with a new planner when the old one dies with an order in hand", 
   }
   await order;
   expect(positions()[0]).toEqual([3, 0]);
+});
+
+it("a packed crowd on a large map is dealt its deliveries over several turns, and replays so", () => {
+  const units = Array.from({ length: 600 }, (_, unit) => ({ start: [unit % 25, Math.floor(unit / 25)] }));
+  const { match } = openMatch({ map: Array(300).fill(".".repeat(300)), units, lanes: ["live"], deliveries: true });
+  const carriers = () => match.live.troop.pool.carriers.size;
+  expect(carriers()).toBeLessThan(600);
+  for (let turn = 0; turn < 2; turn++) match.step({ mayWait: false });
+  expect(carriers()).toBe(600);
+  const { troop } = momentAt(readRecording(JSON.stringify(match.recording())), 2).lanes[0];
+  expect(troop.goals).toEqual(match.live.troop.goals);
 });

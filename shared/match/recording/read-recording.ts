@@ -6,6 +6,7 @@ import { Grid } from "../../world/grid.ts";
 import { InputError } from "../../world/input-error.ts";
 import { GONE } from "../../world/instance.ts";
 import { LIMITS } from "../../world/limits.ts";
+import { quoted } from "../../world/quoted.ts";
 import { matchState, type Segment, segment, type TroopState } from "../state.ts";
 import { RECORDING_FORMAT, RECORDING_VERSION, type Recording } from "./recorder.ts";
 
@@ -36,7 +37,8 @@ export function toRecording(value: unknown): Recording {
     throw new InputError(`it is a version ${version} recording; this Muster reads up to version ${RECORDING_VERSION}`);
   }
   const parsed = recordingFile.safeParse(value);
-  if (!parsed.success) throw new InputError(`"${parsed.error.issues[0].path.join(".")}" is missing or out of range`);
+  if (!parsed.success)
+    throw new InputError(`${quoted(parsed.error.issues[0].path.join("."))} is missing or out of range`);
   const { map, segments, state } = parsed.data;
   const grid = Grid.fromRows(map);
   const last = Grid.fromRows(state.map);

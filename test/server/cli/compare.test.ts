@@ -44,16 +44,13 @@ describe("muster compare", () => {
     expect(JSON.parse(out).lanes).toMatchObject({ live: { cost: 146 }, imported: { cost: 146 } });
   });
 
-  test("writes no file that it could not read back, and keeps its other results", async () => {
-    const [record, edits, csv] = [scratch("a.json"), scratch("a.edits"), scratch("a.csv")];
-    // JSON has no way to write so long a time.
-    const endless = "9".repeat(400);
-    const { out, error, code } = await muster(
-      `compare --scene two-by-two --time-limit ${endless} --record ${record} --save-edits ${edits} --csv ${csv}`,
-    );
+  test("keeps its other results when a file cannot be written", async () => {
+    const [map, scen] = [scratch("a.map", "height 1\nwidth 1\nmap\n."), scratch("a.scen", "0 a.map 1 1 0 0 0 0 0")];
+    const [record, csv] = [scratch("a.json"), scratch("a.csv")];
+    const { out, error, code } = await muster(`compare --map ${map} --scen ${scen} --record ${record} --csv ${csv}`);
     expect(out).toMatch(/\| live +\| arrived/);
-    expect(error).toMatch(/a.edits was not written: there are no edits.*a.json was not written: .*read it back/);
-    expect([code, ...[record, edits, csv].map(existsSync)]).toEqual([2, false, false, true]);
+    expect(error).toMatch("a.json was not written: no turn was played");
+    expect([code, ...[record, csv].map(existsSync)]).toEqual([2, false, true]);
   });
 
   test("answers lines of JSON, and goes on after a bad one", async () => {

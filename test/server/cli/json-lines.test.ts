@@ -69,8 +69,8 @@ test("the largest map, the most units and the most edits fit in one line", async
   expect(jsonLines(out)[0].lanes.live.paths).toHaveLength(LIMITS.units);
 });
 
-test("env refuses to scatter more goals than fit in memory", async () => {
-  const setup = { map: { kind: "open", width: 200, height: 200 }, units: 10_000, furtherGoals: 1000 };
+test("env scatters the most goals within that heap", async () => {
+  const setup = { map: { kind: "open", width: 200, height: 200 }, units: 10_000, furtherGoals: 1000, radius: 1 };
   const { out } = await muster("env", JSON.stringify({ call: "reset", setup }), SMALL_HEAP);
-  expect(jsonLines(out)).toEqual([refused('"furtherGoals" is 1000; expected a whole number from 0 to 100')]);
+  expect(jsonLines(out)[0].agents).toHaveLength(10_000);
 });
