@@ -16,6 +16,7 @@ import { createApp } from "./http/app.ts";
 import { hostAndPort, isLoopback, isWildcard, networkAddresses } from "./http/network.ts";
 import { openTransport, wantsSocket } from "./http/transport.ts";
 import { Metrics } from "./metrics.ts";
+import { nextPass } from "./next-pass.ts";
 import { PlannerPool } from "./planner/pool.ts";
 import { Directory } from "./room/directory.ts";
 import type { Services } from "./services.ts";
@@ -46,7 +47,10 @@ export async function startServer(options: Partial<ServerSettings> = {}): Promis
   const http = createServer({ shouldUpgradeCallback: wantsSocket });
   const transport = openTransport(http, { settings, metrics, log });
   const app = Promise.withResolvers<ReturnType<typeof createApp>>();
-  http.on("request", async (request, response) => (await app.promise)(request, response));
+  http.on("request", async (request, response) => {
+    const [handle] = await Promise.all([app.promise, nextPass()]);
+    handle(request, response);
+  });
   const { address, port } = await listen(http, settings);
   const loopback = isLoopback(address);
   const reachable = loopback || isWildcard(address) ? networkAddresses() : [address];

@@ -1,7 +1,7 @@
 // A fresh server in a second process, and real connections to it from this one, on loopback.
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Connection, type ConnectOptions, connect, InputError, type Point } from "../../client/connect.ts";
@@ -16,11 +16,13 @@ export interface Rig {
   connect(options: ConnectOptions): Promise<Connection>;
   /** The server's figures since the last call. */
   report(memory?: "collect"): Promise<Report>;
+  /** The rooms in its memory. */
+  rooms(): Promise<number>;
 }
 
 export async function withServer<Result>(play: (rig: Rig) => Promise<Result>, settings = {}): Promise<Result> {
-  const data = mkdtempSync(join(tmpdir(), "muster-load-"));
-  const env = { ...process.env, ...settings, MUSTER_DATA: data, REDIS_URL: "" };
+  using data = mkdtempDisposableSync(join(tmpdir(), "muster-load-"));
+  const env = { ...process.env, ...settings, MUSTER_DATA: data.path, REDIS_URL: "" };
   const child = fork(join(import.meta.dirname, "server.ts"), { env, execArgv: [...process.execArgv, "--expose-gc"] });
   const exited = once(child, "exit");
   const answer = async <Value>(): Promise<Value> => {
@@ -41,12 +43,15 @@ export async function withServer<Result>(play: (rig: Rig) => Promise<Result>, se
         child.send(memory ?? "report");
         return answer();
       },
+      async rooms() {
+        const metrics = await (await fetch(`${url}/metrics`)).text();
+        return Number(/^muster_rooms (\d+)/m.exec(metrics)?.[1]);
+      },
     });
   } finally {
     await Promise.all(connections.map((connection) => connection.leave()));
     if (child.connected) child.disconnect();
     await exited;
-    rmSync(data, { recursive: true });
   }
 }
 

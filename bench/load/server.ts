@@ -15,7 +15,7 @@ export interface Report {
   faults: number;
   queueDepth: number;
   peakMb: number;
-  /** All threads' heaps and buffers. After a full collection only if that was asked for. */
+  /** The heaps and buffers of the main thread and the planners. After a full collection only if that was asked for. */
   heldMb: number;
   savedMb: number;
 }

@@ -120,7 +120,8 @@ export class Socket {
   #take(frame: Uint8Array, passOn: (message: ArrayBufferLike) => void): void {
     this.#silentTicks = 0;
     if (frame[0] === FRAME.heartbeat) {
-      if (frame[1] >= UNHEARD_BEATS && this.#steadyTicks * TICK_MS >= UNHEARD_BEATS * HEARTBEAT_MS) this.#lose();
+      const sendingMs = this.#isOverdue ? 0 : this.#steadyTicks * TICK_MS;
+      if (frame[1] >= UNHEARD_BEATS && sendingMs >= UNHEARD_BEATS * HEARTBEAT_MS) this.#lose();
     } else if (frame[0] === FRAME.piece) {
       const { stream, isLast, body } = readPiece(frame);
       const pieces = this.#pieces.getOrInsert(stream, []);
@@ -133,10 +134,13 @@ export class Socket {
     } else passOn(frame.buffer);
   }
 
+  get #isOverdue(): boolean {
+    return performance.now() - this.#lastTick > 2 * TICK_MS;
+  }
+
   #tick(): void {
-    const now = performance.now();
-    this.#steadyTicks = now - this.#lastTick > 3 * TICK_MS ? 0 : this.#steadyTicks + 1;
-    this.#lastTick = now;
+    this.#steadyTicks = this.#isOverdue ? 0 : this.#steadyTicks + 1;
+    this.#lastTick = performance.now();
     if (++this.#silentTicks >= SILENT_TICKS) this.#lose();
     else if (this.#steadyTicks % 2 === 0 && this.#room.connection.isOpen)
       this.#room.connection.send(Uint8Array.of(FRAME.heartbeat));

@@ -3,7 +3,7 @@
 (function () {
   /** What the page, its lazy parts, its worker and their libraries use from 2021 on. `#` stands for `.prototype.`. */
   var BUILT_INS = [
-    "AbortSignal.any AbortSignal.timeout",
+    "AbortSignal.timeout",
     "Array#at Array#findLast Array#findLastIndex Array#toReversed Array#toSorted Array#with",
     "BigInt64Array FinalizationRegistry WeakRef queueMicrotask structuredClone",
     "CanvasRenderingContext2D#roundRect Element#replaceChildren HTMLDialogElement#showModal ResizeObserver",

@@ -129,7 +129,7 @@ export class GameHost {
         this.#running = { game: thread.calls, tenant, thread };
         thread.listener = listener;
         void thread.ended.then((error) => thread.listener?.onError(error));
-        await thread.calls.play(planner, this.#controls, opening);
+        await thread.calls.play(planner, this.#controls, opening && JSON.stringify(opening));
       } else this.#running = { game: new Game(opening as Opening, planner, this.#controls, listener), tenant };
     } catch (error) {
       planners.disconnect(tenant);

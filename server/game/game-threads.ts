@@ -3,6 +3,7 @@ import { InputError } from "../../shared/world/input-error.ts";
 import { requireMemory } from "../memory.ts";
 import { Thread } from "../threads.ts";
 import type { GameListener } from "./game.ts";
+import { openingFromJson } from "./json.ts";
 import type { Opening } from "./source.ts";
 import type { About, GameWorker, Input, SourceKind } from "./worker.ts";
 
@@ -43,7 +44,7 @@ export class GameThreads {
       requireMemory(BYTES_PER_SOURCE_BYTE * bytes);
       const { about, small } = await thread.calls.read(kind, input, bytes);
       if (!small) this.#release(thread);
-      return [small ? { opening: small } : { thread }, about as About<Kind>];
+      return [small ? { opening: await openingFromJson(small) } : { thread }, about as About<Kind>];
     } finally {
       this.#offer(thread);
     }

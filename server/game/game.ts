@@ -13,8 +13,8 @@ import type { Write, WriteOutcome } from "../store/store.ts";
 import { Clock } from "./clock.ts";
 import { GAME_COMMANDS, type GameCommand } from "./commands.ts";
 import { ExtrasFeed } from "./extras-feed.ts";
+import { recordingFile } from "./json.ts";
 import { Publisher } from "./publisher.ts";
-import { recordingText } from "./recording-text.ts";
 import { staysSmall } from "./size.ts";
 import type { Opening } from "./source.ts";
 import type { Update } from "./update.ts";
@@ -119,9 +119,9 @@ export class Game {
     return { origin: this.#origin, recording: this.#match.recording() };
   }
 
-  /** Throws an `InputError` if it would be too large to load again. */
-  recording(limitMb: number): Uint8Array {
-    return recordingText(this.#match.recording(), limitMb);
+  /** Rejects with an `InputError` if it would be too large to load again. */
+  recording(limitMb: number): Promise<Uint8Array> {
+    return recordingFile(this.#match.recording(), limitMb);
   }
 
   /** The write that brings the room's save up to date, and the time that it took to make. */

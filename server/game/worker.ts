@@ -2,6 +2,7 @@
 import type { MessagePort } from "node:worker_threads";
 import { answerCalls } from "../threads.ts";
 import { type Controls, Game, type GameListener } from "./game.ts";
+import { type OpeningJson, openingToJson } from "./json.ts";
 import { isSmall } from "./size.ts";
 import { type Opening, READERS } from "./source.ts";
 
@@ -17,17 +18,17 @@ const worker = {
   /** Answers once the thread's code has loaded. */
   ready(): void {},
 
-  read(kind: SourceKind, input: Input<SourceKind>, bytes: number): { about: unknown; small?: Opening } {
+  read(kind: SourceKind, input: Input<SourceKind>, bytes: number): { about: unknown; small?: OpeningJson } {
     const [opening, about] = READERS[kind](input as never);
     const states = [opening.origin, opening.recording?.state ?? opening.origin];
-    if (states.every((state) => isSmall(state, bytes))) return { about, small: opening };
+    if (states.every((state) => isSmall(state, bytes))) return { about, small: openingToJson(opening) };
     kept = opening;
     return { about };
   },
 
-  /** Plays the match that it has kept, or one that has outgrown the main thread. */
-  play(planner: MessagePort, controls: Controls, opening?: Opening): void {
-    game = new Game((opening ?? kept) as Opening, planner, controls, listener);
+  /** Plays the match that it has kept, or the opening, as JSON, of one that has outgrown the main thread. */
+  play(planner: MessagePort, controls: Controls, opening?: string): void {
+    game = new Game(opening === undefined ? kept : JSON.parse(opening), planner, controls, listener);
     kept = undefined;
   },
 };

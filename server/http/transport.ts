@@ -3,6 +3,7 @@ import type { IncomingMessage, Server } from "node:http";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import type { WebSocket } from "ws";
 import { UPLOAD_PIECE_BYTES } from "../../shared/protocol/frames.ts";
+import { nextPass } from "../next-pass.ts";
 import { Wire } from "../room/wire.ts";
 import type { Services } from "../services.ts";
 import { refuseOrigin } from "./origins.ts";
@@ -37,7 +38,8 @@ export function openTransport(
     // The wire has its own heartbeat.
     pingInterval: 0,
     maxPayload: 2 * UPLOAD_PIECE_BYTES,
-    beforeUpgrade({ headers }) {
+    async beforeUpgrade({ headers }) {
+      await nextPass();
       const reason = refuseOrigin(headers.get("origin"), headers.get("host"), services.settings);
       return reason ? new Response(reason, { status: 403 }) : undefined;
     },

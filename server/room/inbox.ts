@@ -1,16 +1,8 @@
 // Runs a room's commands in the order in which they came.
-import { setImmediate } from "node:timers/promises";
 import { InputError } from "../../shared/world/input-error.ts";
+import { nextPass } from "../next-pass.ts";
 
 const MOST_BEHIND_ORDERS = 256;
-
-let lastInLine = Promise.resolve();
-
-/** Across all rooms, one command starts in each pass of the event loop, so that no burst keeps a clock waiting. */
-function nextPass(): Promise<void> {
-  lastInLine = lastInLine.then(() => setImmediate());
-  return lastInLine;
-}
 
 /** An `order` takes the planner a while. A command for `units` must not overtake it, and any `other` need not wait. */
 export type Sequence = "order" | "units" | "other";

@@ -14,6 +14,7 @@ import { GameHost } from "../game/game-host.ts";
 import type { Prepared } from "../game/game-threads.ts";
 import type { Census, Update } from "../game/update.ts";
 import { Refusal } from "../http/refusal.ts";
+import { nextPass } from "../next-pass.ts";
 import * as requests from "../requests.ts";
 import { channelOf, logNameOf, spectatorIdOf } from "../room-ids.ts";
 import type { Services } from "../services.ts";
@@ -115,7 +116,8 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     if (this.closed) throw new Error("the room failed as it opened");
     this.#upkeep = setInterval(() => this.#keepUp(), UPKEEP_MS);
     this.#lastVisit = performance.now();
-    void this.#autosave.save();
+    // Not in one piece with opening: the first save writes everything.
+    setTimeout(() => this.closed || this.#autosave.save());
   }
 
   /** Colyseus makes a plain serializer when the state is set. This room needs its own. */
@@ -159,9 +161,10 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     this.#dismiss(player, CLOSE.replaced, "this seat was taken up in another window");
     this.#seats.set(client, seat);
     this.#players.arrive(player, watchOnly ? { ...profile, spectator: true } : profile);
-    void this.#afterChange();
-    await this.#inbox.run("other", () => this.#game.describeBoard());
-    await seat.ready.promise;
+    // A class that comes back after a restart does it all at once, so each step waits for a pass of its own.
+    await nextPass().then(() => this.#afterChange());
+    if (!seat.hasBoard) this.#game.describeBoard();
+    await seat.ready.promise.then(nextPass);
   }
 
   override onLeave(client: Client, code?: number): void {
@@ -169,7 +172,8 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     if (!seat || this.closed) return;
     if (code === CloseCode.CONSENTED) this.#players.leave(seat.player);
     else this.#players.drop(seat.player);
-    void this.#afterChange();
+    this.#autosave.noteChange();
+    void nextPass().then(() => this.#afterChange());
   }
 
   override onUncaughtException(error: Error): void {
@@ -366,7 +370,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     const seat = this.#seats.get(client);
     this.#seats.delete(client);
     seat?.ready.resolve();
-    void this.#game.watch(client.sessionId, undefined);
+    void nextPass().then(() => this.#game.watch(client.sessionId, undefined));
     this.#lastVisit = performance.now();
     return seat;
   }

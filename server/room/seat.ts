@@ -45,6 +45,10 @@ export class Seat {
     });
   }
 
+  get hasBoard(): boolean {
+    return this.#board?.length !== 0;
+  }
+
   /** A message's payload: its own text, or else the pieces that came before it. */
   takePayload(text: unknown): Upload {
     const upload = this.#gather(Buffer.from(typeof text === "string" ? text : ""));

@@ -2,11 +2,12 @@
 import type { Socket } from "node:net";
 import type { WebSocket } from "ws";
 import { FRAME, HEARTBEAT_MS, PIECE_BYTES, piecesOf, STREAM, type Stream } from "../../shared/protocol/frames.ts";
+import { nextPass } from "../next-pass.ts";
 import type { Services } from "../services.ts";
 import { MB } from "../settings.ts";
 
 /** The most that is written in one go, so that a hundred joiners of a large room hold up no clock. */
-const BURST_BYTES = 65_536;
+const BURST_BYTES = 32_768;
 /** After so many heartbeats without a byte from the client, it is pinged. A hidden tab's timers may be asleep. */
 const PING_AFTER = 2;
 const DROP_AFTER = 20;
@@ -101,7 +102,7 @@ export class Wire {
       this.#draining = false;
       this.#write();
     };
-    this.#socket.send(frame, this.#draining ? () => setImmediate(resume) : undefined);
+    this.#socket.send(frame, this.#draining ? () => void nextPass().then(resume) : undefined);
   }
 
   /** Any byte counts as a sign of life: on a slow link, a pong waits behind all that was sent before its ping. */

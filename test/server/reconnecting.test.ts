@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, onTestFinished, vi } from "vitest";
 import * as servers from "../support/servers.ts";
 import { drawnRoom, enter, eventually, unreliableLine } from "../support/servers.ts";
@@ -70,4 +71,17 @@ it("a proxy's refusals during a restart are not final, and Muster's own word tha
   await eventually(() =>
     expect([guest.status, guest.closeReason]).toEqual(["closed", expect.stringMatching("no such room")]),
   );
+});
+
+it("a client that was too busy to send heartbeats does not take that for a cut", async () => {
+  const server = await servers.spawnServer({ MUSTER_DATA: servers.tempFolder() });
+  const host = await drawnRoom(server, FIELD);
+  const statuses: string[] = [];
+  host.on("status", (status) => statuses.push(status));
+  await sleep(3200);
+  // From a socket's callback, so that the next thing to run is another one, and not a timer.
+  await host.step();
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 4500);
+  await host.step();
+  expect([statuses, host.turn]).toEqual([[], 2]);
 });
