@@ -96,9 +96,14 @@ export class Link {
     return new Promise((resolve, reject) => {
       const giveUp = (): void => reject(new Error("the server did not open the room's socket"));
       signal.addEventListener("abort", giveUp);
+      const take = (room: Room<unknown, RoomState>): void => {
+        room.reconnection.enabled = false;
+        if (signal.aborted) room.connection.close();
+        else resolve(room);
+      };
       this.#client
         .consumeSeatReservation(reservation, RoomState)
-        .then((joined) => (signal.aborted ? joined.connection.close() : resolve(joined)), reject)
+        .then(take, reject)
         .finally(() => signal.removeEventListener("abort", giveUp));
     });
   }

@@ -55,7 +55,6 @@ export class Socket {
   constructor(room: Room<unknown, RoomState>, listener: SocketListener) {
     this.#room = room;
     this.#listener = listener;
-    room.reconnection.enabled = false;
     room.onStateChange((state) => this.#closed || listener.onState(state, this.#board.splice(0)));
     room.onLeave((code, reason) => this.#lose(code, reason));
     const { events } = room.connection;

@@ -31,6 +31,7 @@ export class Autosave {
   #wanted = false;
   #saving: Promise<void> | undefined;
   #failing = false;
+  #closing = false;
 
   constructor(services: Services, room: Saved) {
     this.#services = services;
@@ -44,6 +45,8 @@ export class Autosave {
 
   /** Planning changes a room too, but is done again when the room wakes. */
   noteChange({ byPlanning = false } = {}): void {
+    // Play has stopped, and the last save holds whatever is still being reported.
+    if (this.#closing) return;
     this.#changed = true;
     if (!byPlanning) this.#acts++;
   }
@@ -60,6 +63,12 @@ export class Autosave {
     if (this.#wanted) void this.save();
   }
 
+  /** For a save that the store has lost. */
+  saveAgain(): void {
+    this.noteChange();
+    void this.save();
+  }
+
   save(): Promise<void> {
     this.#wanted = false;
     this.#saving ??= this.#write().finally(() => (this.#saving = undefined));
@@ -69,7 +78,7 @@ export class Autosave {
   /** Lets another process, or a later visit, have the room. */
   async close(save: boolean): Promise<void> {
     const { roomId, log } = this.#room;
-    this.#wanted = false;
+    [this.#wanted, this.#closing] = [false, true];
     await this.#saving;
     if (save) await this.save();
     await this.#services.store

@@ -192,7 +192,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   /** Takes the store's word that it no longer has this room's save, or that another process has the room. */
   lose(loss: Loss): void {
     if (loss === "taken") void this.close({ save: false });
-    else this.#autosave.noteChange();
+    else if (!this.closed) this.#autosave.saveAgain();
   }
 
   /** Stops play, saves, and lets the clients go. Unless told otherwise, they come back when they can. */

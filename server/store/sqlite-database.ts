@@ -19,6 +19,7 @@ const SCHEMA = `
   ) STRICT;
   PRAGMA user_version = ${SCHEMA_VERSION};
   COMMIT;`;
+const SQLITE_READONLY = 8;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 const BUSY_MS = 5000;
@@ -28,10 +29,9 @@ export const DAMAGED = "the server's saves are damaged";
 /** A file that must be left as it is. The message is for visitors, and the cause for the log. */
 export class UnreadableFile extends Error {}
 
-export function isDamage(error: unknown): boolean {
-  const { errcode = 0 } = error as { errcode?: number };
-  return (errcode & 0xff) === SQLITE_CORRUPT || errcode === SQLITE_NOTADB;
-}
+const codeOf = (error: unknown): number => ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+export const isDamage = (error: unknown): boolean => [SQLITE_CORRUPT, SQLITE_NOTADB].includes(codeOf(error));
+export const isReadOnly = (error: unknown): boolean => codeOf(error) === SQLITE_READONLY;
 
 export class Database implements Disposable {
   readonly #database: DatabaseSync;

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { isSpectatorId, logNameOf } from "../room-ids.ts";
 import { DataFolder } from "./data-folder.ts";
 import { lockFile } from "./file-lock.ts";
-import { DAMAGED, isDamage } from "./sqlite-database.ts";
+import { DAMAGED, isDamage, isReadOnly } from "./sqlite-database.ts";
 import type { Claim, Loss, Store, StoreLog, Write, WriteOutcome } from "./store.ts";
 
 const EXPIRY_CHECK_MS = 3_600_000;
@@ -52,8 +52,14 @@ export class SqliteStore implements Store {
     if (!database && !write.whole) return "missing";
     const known = this.#savedAt.get(roomId);
     if (database && known !== undefined && known !== database.savedAt(roomId)) return "taken";
-    this.#savedAt.set(roomId, (database ?? data.databases[0]).write(roomId, write));
-    return "saved";
+    try {
+      this.#savedAt.set(roomId, (database ?? data.databases[0]).write(roomId, write));
+      return "saved";
+    } catch (error) {
+      // SQLite opens a file that it cannot write for reading alone, and would not notice when it can again.
+      if (isReadOnly(error)) this.#closeData();
+      throw error;
+    }
   }
 
   async release(roomId: string): Promise<void> {
@@ -72,7 +78,7 @@ export class SqliteStore implements Store {
 
   async close(): Promise<void> {
     clearInterval(this.#timer);
-    this.#data?.[Symbol.dispose]();
+    this.#closeData();
     for (const lock of this.#locks.values()) lock[Symbol.dispose]();
   }
 
@@ -98,6 +104,11 @@ export class SqliteStore implements Store {
     for (const [file, { cause }] of this.#data.unreadable)
       this.#log.error({ reason: `${file}: ${cause}` }, "a file of saves is unreadable; it is left as it is");
     return this.#data;
+  }
+
+  #closeData(): void {
+    this.#data?.[Symbol.dispose]();
+    this.#data = undefined;
   }
 
   /** Returns whether this store has the room's lock. */

@@ -92,9 +92,13 @@ it.skipIf(missing)("rooms, seats and the lobby outlast an outage of Redis, and n
   await eventually(async () => expect(await titles(far)).toEqual(["Hidden later", "Resting"]));
 
   // Redis will come back with this snapshot, which lacks an edit that it had taken.
-  execFileSync("redis-cli", ["-h", "127.0.0.1", "-p", `${port}`, "save"]);
+  const redis = (...command) =>
+    execFileSync("redis-cli", ["-h", "127.0.0.1", "-p", `${port}`, ...command], { encoding: "utf8" });
+  const editIsSaved = () =>
+    eventually(() => expect(redis("hexists", `muster:room:${resting.roomId}`, "edits/0")).toBe("1\n"));
+  redis("save");
   await resting.editWalls({ add: [[1, 0]] });
-  await sleep(1500);
+  await editIsSaved();
   await stopRedis();
 
   for (const server of [near, far]) await expect(listRooms(server.url)).rejects.toMatchObject({ code: 503 });
@@ -117,6 +121,7 @@ it.skipIf(missing)("rooms, seats and the lobby outlast an outage of Redis, and n
     await eventually(async () => expect(await titles(server)).toEqual(["Newborn", "Resting"]));
   await eventually(async () => expect([await metric(near, "rooms"), await metric(far, "rooms")]).toEqual([4, 0]));
 
+  await editIsSaved();
   await near.stop("SIGKILL");
   expect((await enter(far, { roomId: resting.spectatorId })).grid.toRows()).toEqual([".@...."]);
   const links = [host, secret, newborn, abandoned].flatMap(({ roomId, spectatorId }) => [roomId, spectatorId]);

@@ -86,3 +86,13 @@ it("a second server on the same folder gets a room only once the first has gone"
   await first.stop("SIGKILL");
   expect((await joining).grid.toRows()).toEqual([".@."]);
 });
+
+it("a server that stops while a room plays and its players go has saved it, and exits with 0", async () => {
+  const server = await spawnServer({ MUSTER_DATA: tempFolder() });
+  const create = { map: Array(400).fill(".".repeat(400)), units: [{ start: [0, 0] }], lanes: ["live"], turnMs: 10 };
+  const host = await enter(server, { create });
+  const guests = await Promise.all(Array.from({ length: 8 }, () => enter(server, { roomId: host.roomId })));
+  const leaving = guests.map((guest) => guest.disconnect());
+  expect(await server.stop("SIGTERM")).toEqual([0, null]);
+  await Promise.all(leaving);
+});
