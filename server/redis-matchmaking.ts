@@ -11,6 +11,12 @@ const REPAIR_MS = 1000;
 
 /** Carries calls to rooms in other processes. Each has a time limit, so one that is lost needs no error of its own. */
 export class ClusterPresence extends RedisPresence {
+  constructor(redis: Redis) {
+    super(redis);
+    // An outage is logged once, and not for each attempt to reconnect.
+    for (const client of [this.pub, this.sub]) client.removeAllListeners("error").on("error", () => {});
+  }
+
   /** The presence subscribes again by itself when Redis is back. */
   override async subscribe(...call: Parameters<RedisPresence["subscribe"]>): Promise<this> {
     await Promise.race([super.subscribe(...call).catch(() => {}), sleep(SUBSCRIBE_MS, undefined, { ref: false })]);

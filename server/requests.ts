@@ -12,7 +12,7 @@ export const flag = z.boolean("true or false");
 export const turnMs = whole(TURN_MS.least, TURN_MS.most);
 export const playerId = z.string("a player's id").max(64);
 
-const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800]/gu;
+const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800\ufffc\u{1d159}]/gu;
 
 /** What a name looks like, so that two which would pass for each other are the same. Empty if nothing of it shows. */
 export function appearanceOf(name: string): string {

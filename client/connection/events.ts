@@ -20,7 +20,7 @@ export interface Repair {
 export interface Events {
   /** Once for every turn. */
   turn: Turn;
-  /** The whole board is new: after a load, a reset, a reconnection, or a large room's move to a thread. */
+  /** The whole board is new: after a load, a reset or a reconnection. */
   load: undefined;
   /** The cells that flipped. */
   edit: Edit;

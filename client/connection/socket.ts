@@ -45,7 +45,7 @@ export class Socket {
   readonly #pieces = new Map<Stream, Uint8Array[]>();
   readonly #board: Uint8Array[] = [];
   readonly #recordings: Uint8Array[] = [];
-  readonly #unanswered = new Set<(error: Error) => void>();
+  readonly #unanswered = new Set<PromiseWithResolvers<never>>();
   #silentTicks = 0;
   /** Ticks since one came late, and so for how long this side has been sending heartbeats. */
   #steadyTicks = 0;
@@ -63,12 +63,12 @@ export class Socket {
   }
 
   async request<Result>(name: string, text: string): Promise<Result> {
-    const { promise, resolve, reject } = Promise.withResolvers<Result>();
-    this.#unanswered.add(reject);
+    const answer = Promise.withResolvers<never>();
+    this.#unanswered.add(answer);
     this.#room
-      .request(name, this.#carry(text), { timeout: NO_TIMEOUT })
-      .then(resolve, (error) => reject(error.reason ? new InputError(error.reason) : error));
-    return promise.finally(() => this.#unanswered.delete(reject));
+      .request<string, never>(name, this.#carry(text), { timeout: NO_TIMEOUT })
+      .then(answer.resolve, (error) => answer.reject(error.reason ? new InputError(error.reason) : error));
+    return answer.promise.finally(() => this.#unanswered.delete(answer));
   }
 
   async recording(): Promise<string> {
@@ -83,12 +83,9 @@ export class Socket {
 
   /** With `forGood`, the server frees the seat. Otherwise it keeps it, as after a drop. */
   async leave(forGood: boolean): Promise<void> {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    await new Promise((resolve) => {
-      timer = setTimeout(resolve, LEAVE_MS);
-      this.#room.leave(forGood).then(resolve);
-    });
-    clearTimeout(timer);
+    // The server would refuse the commands that are still waiting, once their player has gone.
+    await atMost(LEAVE_MS, Promise.allSettled(this.#unanswered.values().map(({ promise }) => promise)));
+    if (!this.#closed) await atMost(LEAVE_MS, this.#room.leave(forGood));
     this.close();
   }
 
@@ -96,7 +93,7 @@ export class Socket {
     if (this.#closed) return;
     this.#closed = true;
     clearInterval(this.#timer);
-    for (const reject of this.#unanswered) reject(new Error("the connection was lost before the answer came"));
+    for (const { reject } of this.#unanswered) reject(new Error("the connection was lost before the answer came"));
     // Not at once: the SDK may be going through the very listeners that this removes.
     queueMicrotask(() => {
       const { connection } = this.#room;
@@ -150,6 +147,13 @@ export class Socket {
     this.close();
     this.#listener.onClose(code, reason);
   }
+}
+
+async function atMost(ms: number, work: Promise<unknown>): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const timer = setTimeout(resolve, ms);
+  await Promise.race([work, promise]);
+  clearTimeout(timer);
 }
 
 function concat(pieces: readonly Uint8Array[]): Uint8Array {

@@ -11,14 +11,14 @@ export class BoardFeed {
   #lanes: readonly Lane[] = [];
   #unsent: Change[] = [];
 
-  /** Its first changes replace whatever the clients had. */
-  constructor(match: Match) {
+  /** Its first changes replace whatever the clients had, or with `resumed` all but the board, which they have already. */
+  constructor(match: Match, resumed: boolean) {
     this.#match = match;
     this.#mirror = new Mirror(match.grid, match.turn);
     this.#mirror.apply({ type: "lanes", names: ["live"], copied: [] });
     this.compareUnits();
     this.compareChart();
-    this.#unsent = this.#mirror.describe();
+    this.#unsent = this.#mirror.describe().slice(resumed ? 1 : 0);
   }
 
   note(event: MatchEvent): void {

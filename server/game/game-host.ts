@@ -106,7 +106,7 @@ export class GameHost {
   async #moveToThread(game: Game): Promise<void> {
     const matches = this.#matches;
     const thread = await this.#services.games.take();
-    if (matches === this.#matches) return this.#run({ thread, opening: game.opening() });
+    if (matches === this.#matches) return this.#run({ thread, opening: game.handOver() });
     void thread.end();
     throw new InputError("the match has ended");
   }
@@ -145,7 +145,7 @@ export class GameHost {
     this.#services.planners.disconnect(tenant);
     if (thread) thread.listener = undefined;
     // Calls that are under way get their answers first.
-    void this.#stopGame().then(() => thread?.end());
+    void this.#stopGame().then(() => thread?.end(new InputError("the match has ended")));
     this.#running = undefined;
   }
 

@@ -114,9 +114,10 @@ export class Game {
     this.#publishDue({ withBoard });
   }
 
-  /** What another game needs to carry on from here. */
-  opening(): Required<Opening> {
-    return { origin: this.#origin, recording: this.#match.recording() };
+  /** What another game needs to carry on from here, without its clients noticing. */
+  handOver(): Opening {
+    this.publish();
+    return { origin: this.#origin, recording: this.#match.recording(), resumed: true };
   }
 
   /** Rejects with an `InputError` if it would be too large to load again. */
@@ -127,7 +128,8 @@ export class Game {
   /** The write that brings the room's save up to date, and the time that it took to make. */
   prepareSave(room: RoomData): { write: Write; ms: number } {
     const began = performance.now();
-    return { write: this.#saver.prepare({ room, ...this.opening() }), ms: performance.now() - began };
+    const write = this.#saver.prepare({ room, origin: this.#origin, recording: this.#match.recording() });
+    return { write, ms: performance.now() - began };
   }
 
   confirmSave(outcome: WriteOutcome): void {
@@ -143,12 +145,12 @@ export class Game {
     this.#match.close();
   }
 
-  #play({ origin, recording }: Opening, planner: MessagePort): void {
+  #play({ origin, recording, resumed }: Opening, planner: MessagePort): void {
     let match: Match | undefined;
     // What happens as the match is made is part of the first update.
     const onEvent = (event: MatchEvent): void => match && this.#hear(event);
     match = new Match(recording ?? origin, { planner: this.#plannerAt(planner), onEvent });
-    [this.#origin, this.#match, this.#publisher] = [origin, match, new Publisher(match, this.#extras)];
+    [this.#origin, this.#match, this.#publisher] = [origin, match, new Publisher(match, this.#extras, resumed)];
   }
 
   #plannerAt(port: MessagePort): OpenPlanner {

@@ -21,9 +21,9 @@ export class Publisher {
   #finishedLanes = 0;
   #verdict: Verdict["state"] = "planning";
 
-  constructor(match: Match, extras: ExtrasFeed) {
+  constructor(match: Match, extras: ExtrasFeed, resumed = false) {
     this.#match = match;
-    this.#board = new BoardFeed(match);
+    this.#board = new BoardFeed(match, resumed);
     this.#extras = extras;
     extras.restart();
   }

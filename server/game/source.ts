@@ -25,6 +25,8 @@ export interface Opening {
   origin: MatchState;
   /** The match's past, if it carries on from the end of a recording. */
   recording?: Recording;
+  /** Whether its clients have this very match already. */
+  resumed?: boolean;
 }
 
 type Heading = Pick<RoomData, "title" | "scene" | "paused">;

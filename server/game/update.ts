@@ -2,7 +2,7 @@ import type { RoomListing } from "../../shared/protocol/commands.ts";
 
 /** What a game tells its room to pass on. All that can be large is packed, so the room's share of the work is small. */
 export interface Update {
-  /** The packed changes since the last update. A game's first replace all that the clients had. */
+  /** The packed changes since the last update. A new match's first replace all that the clients had. */
   changes?: Uint8Array;
   /** For joiners: the packed changes that build the board from nothing, as it is after `changes`. */
   board?: Uint8Array;

@@ -52,7 +52,7 @@ export class Directory {
     const id = newRoomId();
     const admission = admissionOf(id, player);
     await this.#open({ id, data: { ...room, host: admission.player, players: [], removed: [] }, match });
-    return this.#reserve(channelOf(id), matchMaker, admission);
+    return this.#reserve(channelOf(id), matchMaker, { ...admission, ticket: 0 });
   }
 
   /** `id` is that of either link. */
@@ -67,7 +67,8 @@ export class Directory {
         .remoteRoomCall<MusterRoom, "admit">(channel, "admit", [admission.player])
         .catch(() => undefined);
       if (verdict === "removed" || verdict === "full") throw REFUSALS[verdict]();
-      const reservation = verdict === "welcome" && (await this.#reserve(channel, holder, admission).catch(() => {}));
+      if (typeof verdict !== "number") continue;
+      const reservation = await this.#reserve(channel, holder, { ...admission, ticket: verdict }).catch(() => {});
       if (reservation) return reservation;
     }
     throw new Refusal(503, "another server has this room open, and cannot be asked for it; try again in a moment");
@@ -178,6 +179,6 @@ export class Directory {
   }
 }
 
-function admissionOf(id: string, { seat, ...profile }: JoinRequest): Admission {
+function admissionOf(id: string, { seat, ...profile }: JoinRequest): Omit<Admission, "ticket"> {
   return { ...profile, player: playerIdOf(seat), watchOnly: isSpectatorId(id) };
 }

@@ -51,6 +51,8 @@ export interface Admission extends Profile {
   player: string;
   /** Whether the player has only the spectators' link. */
   watchOnly: boolean;
+  /** As `admit` gave it. */
+  ticket: number;
 }
 
 /** Why someone may not come in. */
@@ -80,6 +82,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   #upkeep: NodeJS.Timeout | undefined;
   #pointing: NodeJS.Timeout | undefined;
   #listed = "";
+  #tickets = 0;
   #lastVisit = performance.now();
 
   override async onCreate({ id, data, match, services, mayReopen }: RoomOptions): Promise<void> {
@@ -142,20 +145,23 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     return this.#autosave.saved;
   }
 
-  /** Asked before a seat is reserved, perhaps from another process. */
-  admit(player: string): "welcome" | keyof typeof REFUSALS {
+  /** Asked before a seat is reserved, perhaps from another process. Gives a refusal, or a ticket that numbers the request. */
+  admit(player: string): number | keyof typeof REFUSALS {
     if (this.closed) return "closing";
     if (this.#players.wasRemoved(player)) return "removed";
     this.#lastVisit = performance.now();
-    return this.#players.hasRoomFor(player) ? "welcome" : "full";
+    return this.#players.hasRoomFor(player) ? ++this.#tickets : "full";
   }
 
-  override async onJoin(client: Client, { player, watchOnly, ...profile }: Admission): Promise<void> {
+  override async onJoin(client: Client, { player, watchOnly, ticket, ...profile }: Admission): Promise<void> {
     const verdict = this.admit(player);
-    if (verdict !== "welcome") throw REFUSALS[verdict]();
+    if (typeof verdict !== "number") throw REFUSALS[verdict]();
+    // A socket that was held up on its way must not push out the one that its client has opened since.
+    if (this.#seats.values().some((seat) => seat.player === player && seat.ticket > ticket))
+      throw new Refusal(409, "this seat has been taken up since");
     const { settings } = this.#options.services;
     const guestLimits = { messageMb: Math.min(settings.messageMb, COMMAND_MB), recordingMb: 0 };
-    const seat = new Seat(client, { player, watchOnly }, settings, () =>
+    const seat = new Seat(client, { player, watchOnly, ticket }, settings, () =>
       this.state.host === player ? settings : guestLimits,
     );
     this.#dismiss(player, CLOSE.replaced, "this seat was taken up in another window");

@@ -1,7 +1,7 @@
 // A player's connection to a room.
 import type { Client } from "@colyseus/core";
 import { TokenBucket } from "limiter";
-import { FRAME, readPiece, STREAM } from "../../shared/protocol/frames.ts";
+import { STREAM } from "../../shared/protocol/frames.ts";
 import { wireOf } from "../http/transport.ts";
 import type { ServerSettings } from "../settings.ts";
 import { Upload, type UploadLimits } from "../upload.ts";
@@ -17,6 +17,8 @@ export class Seat {
   readonly player: string;
   /** Whether it came by the spectators' link. */
   readonly watchOnly: boolean;
+  /** Higher for a later request to join. */
+  readonly ticket: number;
   readonly wire: Wire;
   /** Resolves once there is a board to send it, or it has left. */
   readonly ready = Promise.withResolvers<void>();
@@ -28,21 +30,20 @@ export class Seat {
 
   constructor(
     client: Client,
-    { player, watchOnly }: Pick<Seat, "player" | "watchOnly">,
+    { player, watchOnly, ticket }: Pick<Seat, "player" | "watchOnly" | "ticket">,
     { messagesPerSecond }: ServerSettings,
     uploadLimits: () => UploadLimits,
   ) {
     this.player = player;
     this.watchOnly = watchOnly;
+    this.ticket = ticket;
     this.wire = wireOf(client.ref);
     this.#uploadLimits = uploadLimits;
     const bucketSize = BURST_SECONDS * messagesPerSecond;
     this.#allowance = new TokenBucket({ bucketSize, tokensPerInterval: messagesPerSecond, interval: 1000 });
     this.#allowance.content = bucketSize;
     client.raw = (bytes, _, onDone) => this.wire.send(STREAM.message, copyOf(bytes), onDone);
-    client.ref.on("message", (frame: Buffer) => {
-      if (frame[0] === FRAME.piece) this.#gather(readPiece(frame).body as Buffer);
-    });
+    this.wire.onPiece = (body) => this.#gather(body);
   }
 
   get hasBoard(): boolean {

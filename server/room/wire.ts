@@ -1,7 +1,16 @@
 // One client's socket: what is waiting to be sent on it, and whether it is alive.
 import type { Socket } from "node:net";
 import type { WebSocket } from "ws";
-import { FRAME, HEARTBEAT_MS, PIECE_BYTES, piecesOf, STREAM, type Stream } from "../../shared/protocol/frames.ts";
+import {
+  FRAME,
+  HEARTBEAT_MS,
+  PIECE_BYTES,
+  piecesOf,
+  readPiece,
+  STREAM,
+  type Stream,
+  UPLOAD_PIECE_BYTES,
+} from "../../shared/protocol/frames.ts";
 import { nextPass } from "../next-pass.ts";
 import type { Services } from "../services.ts";
 import { MB } from "../settings.ts";
@@ -19,6 +28,8 @@ interface Message {
 }
 
 export class Wire {
+  /** Takes the pieces of the client's payloads. */
+  onPiece: ((body: Buffer) => void) | undefined;
   readonly #socket: WebSocket;
   readonly #tcp: Socket;
   readonly #services: Pick<Services, "settings" | "metrics">;
@@ -43,7 +54,7 @@ export class Wire {
     const emit = socket.emit.bind(socket);
     socket.emit = (...event: Parameters<typeof emit>): boolean => {
       try {
-        return emit(...event);
+        return (event[0] === "message" && this.#takePiece(event[1])) || emit(...event);
       } catch (error) {
         services.log.warn({ err: error }, "dropping a client whose message could not be handled");
         socket.terminate();
@@ -73,6 +84,14 @@ export class Wire {
       this.#queuedBytes += bytes.length;
     }
     this.#write();
+  }
+
+  /** Returns whether the frame is a full piece, which Colyseus is not to count as a message. */
+  #takePiece(frame: Buffer): boolean {
+    if (frame[0] !== FRAME.piece) return false;
+    const { body } = readPiece(frame);
+    this.onPiece?.(body as Buffer);
+    return body.length === UPLOAD_PIECE_BYTES;
   }
 
   get #isOpen(): boolean {

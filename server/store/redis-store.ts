@@ -6,34 +6,46 @@ import type { Claim, Holder, Loss, Store, Write, WriteOutcome } from "./store.ts
 
 /** How long after its process dies a room can reopen. Leases are renewed every second. */
 const LEASE_MS = 4000;
+/** Any process's renewal sets it, and it runs out before a lease does. */
+const PULSE_MS = 2000;
 
-// In each script, the keys are the room's save, its lease and its spectators' id, and the first argument is the process.
-const CLAIM = `
+// If no process has been heard for a while, Redis was down, stalled or out of reach. Then leases have run out and saves
+// may be old or gone, so no room is woken until those that played on have had time to say so.
+const PULSE = `
+  if not redis.call("SET", "muster:pulse", 1, "PX", ${PULSE_MS}, "GET") then
+    redis.call("SET", "muster:settling", 1, "PX", ${LEASE_MS})
+  end`;
+// In the other scripts, the keys are the room's save, its lease and its spectators' id. The first arguments are the process
+// and the generation of its claim.
+const CLAIM = `${PULSE}
   local holder = redis.call("GET", KEYS[2])
   if holder and holder ~= ARGV[1] then return {"held", holder} end
-  if ARGV[2] == "true" or redis.call("EXISTS", KEYS[1]) == 0 then return {"missing"} end
+  if redis.call("EXISTS", "muster:settling") == 1 then return {"held"} end
+  if redis.call("EXISTS", KEYS[1]) == 0 then return {"missing"} end
   redis.call("SET", KEYS[2], ARGV[1], "PX", ${LEASE_MS})
   redis.call("HSET", KEYS[1], "claimant", ARGV[1])
+  redis.call("HINCRBY", KEYS[1], "generation", 1)
   return {"claimed", redis.call("HGETALL", KEYS[1])}`;
+// A claimant of an earlier generation is no successor: Redis has come back with a save from before this process's claim.
+const CHECK_CLAIM = `
+  local claim = redis.call("HMGET", KEYS[1], "claimant", "generation")
+  local mine = claim[1] == ARGV[1]
+  if claim[1] and not mine and tonumber(claim[2] or 0) >= tonumber(ARGV[2]) then return "taken" end`;
 // The shebang makes Redis refuse the script as a whole when it is out of memory, rather than halfway.
-const WRITE = `#!lua
-  local claimant = redis.call("HGET", KEYS[1], "claimant")
-  if claimant and claimant ~= ARGV[1] then return "taken" end
-  if ARGV[4] == "true" then redis.call("DEL", KEYS[1]) elseif not claimant then return "missing" end
-  for at = 5, #ARGV, 2 do
+const WRITE = `#!lua${CHECK_CLAIM}
+  if ARGV[5] == "true" then redis.call("DEL", KEYS[1]) elseif not mine then return "missing" end
+  for at = 6, #ARGV, 2 do
     if ARGV[at + 1] == "" then redis.call("HDEL", KEYS[1], ARGV[at])
     else redis.call("HSET", KEYS[1], ARGV[at], ARGV[at + 1]) end
   end
-  redis.call("HSET", KEYS[1], "claimant", ARGV[1])
-  redis.call("PEXPIRE", KEYS[1], ARGV[2])
+  redis.call("HSET", KEYS[1], "claimant", ARGV[1], "generation", ARGV[2])
+  redis.call("PEXPIRE", KEYS[1], ARGV[3])
   redis.call("SET", KEYS[2], ARGV[1], "PX", ${LEASE_MS})
-  redis.call("SET", KEYS[3], ARGV[3], "PX", ARGV[2])
+  redis.call("SET", KEYS[3], ARGV[4], "PX", ARGV[3])
   return "saved"`;
-const RENEW = `
-  local claimant = redis.call("HGET", KEYS[1], "claimant")
-  if claimant and claimant ~= ARGV[1] then return "taken" end
+const RENEW = `${CHECK_CLAIM}
   redis.call("SET", KEYS[2], ARGV[1], "PX", ${LEASE_MS})
-  if not claimant then return "missing" end`;
+  if not mine then return "missing" end`;
 const RELEASE = `if redis.call("GET", KEYS[2]) == ARGV[1] then redis.call("DEL", KEYS[2]) end`;
 
 const spectatorKey = (id: string): string => `muster:spectators:${spectatorIdOf(id)}`;
@@ -42,8 +54,8 @@ export class RedisStore implements Store {
   readonly #redis: Redis;
   readonly #me: string;
   readonly #keepMs: string;
-  /** Since when Redis is known to have been in reach. Undefined during an outage. */
-  #steadySince: number | undefined;
+  /** How often each of this process's rooms had been claimed once this one had it. */
+  readonly #generations = new Map<string, string>();
   /** Counts the connections that were lost. Redis may come back with an older save than the last that it took. */
   #outages = 0;
   readonly #writtenAfter = new Map<string, number>();
@@ -52,28 +64,20 @@ export class RedisStore implements Store {
     this.#redis = redis;
     this.#me = JSON.stringify(me);
     this.#keepMs = String(Math.ceil(keepMs));
-    redis.on("close", () => {
-      this.#steadySince = undefined;
-      this.#outages++;
-    });
-    redis.on("ready", () => (this.#steadySince = performance.now()));
-    void redis.info("server").then(
-      (info) => (this.#steadySince = performance.now() - 1000 * Number(/uptime_in_seconds:(\d+)/.exec(info)?.[1] ?? 0)),
-      () => {},
-    );
+    redis.on("close", () => this.#outages++);
+    this.renew([]).catch(() => {});
   }
 
   async claim(id: string): Promise<Claim> {
-    const roomId = isSpectatorId(id) ? await this.#reach(this.#redis.get(spectatorKey(id))) : id;
-    // After an outage, every lease has run out and saves may be old or gone. Rooms that played on get time to say so.
-    const early = performance.now() - (this.#steadySince ?? Infinity) < LEASE_MS;
-    if (roomId === null) return { outcome: early ? "held" : "missing" };
-    const [outcome, detail] = await this.#run<Buffer[]>(CLAIM, roomId, [String(early)]);
-    if (String(outcome) === "missing") return { outcome: early ? "held" : "missing" };
-    if (String(outcome) === "held") return { outcome: "held", holder: JSON.parse(String(detail)) };
-    const fields = detail as unknown as Buffer[];
-    const pairs = fields.flatMap((name, at) => (at % 2 === 0 ? [[String(name), new Uint8Array(fields[at + 1])]] : []));
-    return { outcome: "claimed", roomId, parts: Object.fromEntries(pairs) };
+    // An unknown spectators' id goes on as a room's id, which is unknown too.
+    const roomId = (isSpectatorId(id) && (await this.#reach(this.#redis.get(spectatorKey(id))))) || id;
+    const [outcome, detail] = await this.#run<[Buffer, (Buffer | Buffer[])?]>(CLAIM, roomId);
+    if (String(outcome) === "missing") return { outcome: "missing" };
+    if (!Array.isArray(detail)) return { outcome: "held", holder: detail && JSON.parse(String(detail)) };
+    const pairs = detail.flatMap((name, at) => (at % 2 === 0 ? [[String(name), new Uint8Array(detail[at + 1])]] : []));
+    const { claimant: _, generation, ...parts } = Object.fromEntries(pairs);
+    this.#generations.set(roomId, new TextDecoder().decode(generation));
+    return { outcome: "claimed", roomId, parts };
   }
 
   async write(roomId: string, { whole, put, drop }: Write): Promise<WriteOutcome> {
@@ -93,17 +97,17 @@ export class RedisStore implements Store {
 
   async release(roomId: string): Promise<void> {
     this.#writtenAfter.delete(roomId);
+    this.#generations.delete(roomId);
     await this.#run(RELEASE, roomId);
   }
 
   async renew(roomIds: string[]): Promise<Map<string, Loss>> {
     const losses = new Map<string, Loss>();
-    await Promise.all(
-      roomIds.map(async (roomId) => {
-        const loss = (await this.#run(RENEW, roomId)) ?? (this.#mayBeOld(roomId) && "missing");
-        if (loss) losses.set(roomId, String(loss) as Loss);
-      }),
-    );
+    const renew = async (roomId: string): Promise<void> => {
+      const loss = (await this.#run(RENEW, roomId)) ?? (this.#mayBeOld(roomId) && "missing");
+      if (loss) losses.set(roomId, String(loss) as Loss);
+    };
+    await Promise.all([this.#reach(this.#redis.eval(PULSE, 0)), ...roomIds.map(renew)]);
     return losses;
   }
 
@@ -117,21 +121,16 @@ export class RedisStore implements Store {
 
   #run<Answer>(script: string, roomId: string, values: (string | Buffer)[] = []): Promise<Answer> {
     const keys = [`muster:room:${roomId}`, `muster:lease:${roomId}`, spectatorKey(roomId)];
-    const command = this.#redis.callBuffer("eval", [script, keys.length, ...keys, this.#me, ...values]);
+    const claim = [this.#me, this.#generations.get(roomId) ?? "0"];
+    const command = this.#redis.callBuffer("eval", [script, keys.length, ...keys, ...claim, ...values]);
     return this.#reach(command) as Promise<Answer>;
   }
 
   /** The client's own errors carry the whole command, with the room's id and its save. */
-  async #reach<Answer>(command: Promise<Answer>): Promise<Answer> {
-    try {
-      const answer = await command;
-      this.#steadySince ??= performance.now();
-      return answer;
-    } catch (error) {
-      const { message } = error as Error;
-      if (error instanceof ReplyError) throw new Error(message);
-      this.#steadySince = undefined;
-      throw new Error(`Redis cannot be reached: ${message}`);
-    }
+  #reach<Answer>(command: Promise<Answer>): Promise<Answer> {
+    return command.catch((error: Error) => {
+      const { message } = error;
+      throw new Error(error instanceof ReplyError ? message : `Redis cannot be reached: ${message}`);
+    });
   }
 }

@@ -1,5 +1,5 @@
 // One SQLite file of saves.
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, renameSync, rmSync, statSync } from "node:fs";
 import { DatabaseSync, type SQLTagStore } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { spectatorIdOf } from "../room-ids.ts";
@@ -34,26 +34,36 @@ export const isDamage = (error: unknown): boolean => [SQLITE_CORRUPT, SQLITE_NOT
 export const isReadOnly = (error: unknown): boolean => codeOf(error) === SQLITE_READONLY;
 
 export class Database implements Disposable {
+  readonly file: string;
   readonly #database: DatabaseSync;
   readonly #sql: SQLTagStore;
 
-  /** Throws an `UnreadableFile` if the file is damaged or too new. Unless `readOnly`, it makes one that is missing. */
+  /** Throws an `UnreadableFile` if the file is damaged or too new. */
   constructor(file: string, { readOnly = false } = {}) {
-    const size = statSync(file, { throwIfNoEntry: false })?.size;
+    const { size } = statSync(file);
     // SQLite would take an empty file for a new one, and delete the log beside it.
     if (size === 0) throw new UnreadableFile(DAMAGED, { cause: "it is empty" });
+    this.file = file;
     this.#database = readOnly ? openWithoutWriting(file) : new DatabaseSync(file, { timeout: BUSY_MS });
     this.#sql = this.#database.createTagStore();
     try {
-      if (size === undefined) this.#database.exec("PRAGMA auto_vacuum = INCREMENTAL");
-      else this.#check(size);
+      this.#check(size);
       if (!readOnly) this.#database.exec(this.#hasSpectatorIds() ? JOURNAL : JOURNAL + SCHEMA);
     } catch (error) {
       this.#database.close();
-      // Half made, it would pass for a damaged one.
-      if (size === undefined) for (const suffix of ["", "-wal", "-shm"]) rmSync(file + suffix, { force: true });
       throw isDamage(error) ? new UnreadableFile(DAMAGED, { cause: (error as Error).message }) : error;
     }
+  }
+
+  /** Makes a new file under another name first. Half made, it would pass for a damaged one. */
+  static create(file: string): void {
+    const unfinished = `${file}.new`;
+    rmSync(unfinished, { force: true });
+    {
+      using database = new DatabaseSync(unfinished);
+      database.exec(`PRAGMA auto_vacuum = INCREMENTAL; ${SCHEMA} ${JOURNAL}`);
+    }
+    renameSync(unfinished, file);
   }
 
   /** The id of the room that a spectators' link leads to. */

@@ -2,11 +2,11 @@
 import { hash } from "node:crypto";
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isSpectatorId, logNameOf } from "../room-ids.ts";
+import { isSpectatorId } from "../room-ids.ts";
 import { DataFolder } from "./data-folder.ts";
 import { lockFile } from "./file-lock.ts";
-import { DAMAGED, isDamage, isReadOnly } from "./sqlite-database.ts";
-import type { Claim, Loss, Store, StoreLog, Write, WriteOutcome } from "./store.ts";
+import { isReadOnly } from "./sqlite-database.ts";
+import type { Claim, Loss, Parts, Store, StoreLog, Write, WriteOutcome } from "./store.ts";
 
 const EXPIRY_CHECK_MS = 3_600_000;
 const OPENING_MS = 5000;
@@ -34,26 +34,35 @@ export class SqliteStore implements Store {
       data = this.#open();
     } catch {
       // The disk is full or read-only. The room opens all the same, and its first save says what is wrong.
-      data = cleanup.use(new DataFolder(this.#folder, { readOnly: true }));
+      data = cleanup.use(new DataFolder(this.#folder, this.#log, { readOnly: true }));
     }
+    const notFound = (): Claim => (data.fault ? { outcome: "unreadable", reason: data.fault } : { outcome: "missing" });
+    const roomId = isSpectatorId(id) ? data.roomOf(id) : id;
+    if (roomId === undefined || !data.find(roomId)) return notFound();
+    if (this.#isTaken(roomId)) return { outcome: "held" };
+    // Looked up again under the lock, as the last holder may have saved it since.
+    const save = data.find(roomId);
+    if (save) this.#savedAt.set(roomId, save.savedAt);
+    let parts: Parts | undefined;
     try {
-      return this.#claim(data, id);
-    } catch (error) {
-      if (!isDamage(error)) throw error;
-      this.#log.error({ room: logNameOf(id), reason: (error as Error).message }, "a file of saves is damaged");
-      return { outcome: "unreadable", reason: DAMAGED };
+      parts = save && data.attempt(save.database, () => save.database.read(roomId));
+    } finally {
+      if (!parts) await this.release(roomId);
     }
+    return parts ? { outcome: "claimed", roomId, parts } : notFound();
   }
 
   async write(roomId: string, write: Write): Promise<WriteOutcome> {
     const data = this.#open();
     if (!this.#lock(roomId)) return "taken";
-    const database = data.databaseOf(roomId);
-    if (!database && !write.whole) return "missing";
-    const known = this.#savedAt.get(roomId);
-    if (database && known !== undefined && known !== database.savedAt(roomId)) return "taken";
+    const save = data.find(roomId);
+    if (save && save.savedAt > (this.#savedAt.get(roomId) ?? Infinity)) return "taken";
+    const database = data.writable(save?.database);
+    if (database !== save?.database && !write.whole) return "missing";
     try {
-      this.#savedAt.set(roomId, (database ?? data.databases[0]).write(roomId, write));
+      const savedAt = data.attempt(database, () => database.write(roomId, write));
+      if (savedAt === undefined) return "missing";
+      this.#savedAt.set(roomId, savedAt);
       return "saved";
     } catch (error) {
       // SQLite opens a file that it cannot write for reading alone, and would not notice when it can again.
@@ -82,27 +91,14 @@ export class SqliteStore implements Store {
     for (const lock of this.#locks.values()) lock[Symbol.dispose]();
   }
 
-  #claim(data: DataFolder, id: string): Claim {
-    const roomId = isSpectatorId(id) ? data.roomOf(id) : id;
-    const database = roomId && data.databaseOf(roomId);
-    if (!database) {
-      const [file] = data.unreadable.values();
-      return file ? { outcome: "unreadable", reason: file.message } : { outcome: "missing" };
-    }
-    if (this.#isTaken(roomId)) return { outcome: "held" };
-    this.#savedAt.set(roomId, database.savedAt(roomId) as number);
-    return { outcome: "claimed", roomId, parts: database.read(roomId) };
-  }
-
   /** Tried again until it works, as a disk that was full may have room by now. */
   #open(): DataFolder {
     if (this.#data) return this.#data;
     mkdirSync(join(this.#folder, "locks"), { recursive: true, mode: 0o700 });
-    // Another server must not meet a file that this one is still making.
+    // Two servers that start at once must not both make the first file.
     using _ = lockFile(join(this.#folder, "locks", "folder"), { waitMs: OPENING_MS });
-    this.#data = new DataFolder(this.#folder);
-    for (const [file, { cause }] of this.#data.unreadable)
-      this.#log.error({ reason: `${file}: ${cause}` }, "a file of saves is unreadable; it is left as it is");
+    this.#data = new DataFolder(this.#folder, this.#log);
+    this.#data.writable();
     return this.#data;
   }
 
@@ -134,7 +130,7 @@ export class SqliteStore implements Store {
 
   #expire(keepMs: number): void {
     try {
-      const expired = this.#open().databases.flatMap((database) => database.expire(Date.now() - keepMs));
+      const expired = this.#open().expire(Date.now() - keepMs);
       for (const roomId of expired) if (!this.#locks.has(roomId)) rmSync(this.#lockFileOf(roomId), { force: true });
     } catch (error) {
       const details = { folder: this.#folder, reason: (error as Error).message };

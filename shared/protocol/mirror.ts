@@ -85,7 +85,7 @@ export class Mirror {
         place(this.lanes[change.lane], change);
         return;
       case "moves":
-        this.lanes[change.lane].moves = unpackMoves(change.moves, this.lanes[change.lane].moves);
+        this.lanes[change.lane].moves = unpackMoves(change.moves, waits(this.lanes[change.lane].moves.length));
         return;
       case "blocked":
         this.lanes[change.lane].blocked = new Set(unpackIds(change.ids));

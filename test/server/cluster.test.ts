@@ -1,41 +1,15 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it } from "vitest";
 import { listRooms } from "../../client/connect.ts";
+import { freePort, noRedis, redisCli, startRedis } from "../support/redis.ts";
 import { drawnRoom, enter, eventually, metric, outline, spawnServer, tempFolder } from "../support/servers.ts";
 
-const missing = spawnSync("redis-server", ["--version"]).status !== 0 && !process.env.CI;
-if (missing)
-  console.warn("Skipping the cluster's tests. To run them, install redis-server (apt install redis-server).");
-
-async function freePort() {
-  const probe = createServer();
-  await once(probe.listen(0, "127.0.0.1"), "listening");
-  const { port } = probe.address() as { port: number };
-  await once(probe.close(), "close");
-  return port;
-}
-
-/** A Redis that writes to disk only when it is told to. Returns the function that ends it. */
-async function startRedis(port: number, folder = tempFolder()) {
-  const redis = spawn("redis-server", ["--bind", "127.0.0.1", "--port", `${port}`, "--save", "", "--dir", folder]);
-  const exited = once(redis, "exit");
-  const stop = async () => void (await Promise.all([redis.kill("SIGKILL"), exited]));
-  onTestFinished(stop);
-  let out = "";
-  redis.stdout.on("data", (text) => (out += text));
-  await eventually(() => expect(out).toMatch("Ready to accept"));
-  return stop;
-}
-
-it.skipIf(missing)(
+it.skipIf(noRedis)(
   "processes share a lobby, and a room outlives its process, a pause of it, and Redis",
   { timeout: 180_000 },
   async () => {
     const port = await freePort();
-    const stopRedis = await startRedis(port);
+    const { stop: stopRedis } = await startRedis(port);
     const servers = await Promise.all([0, 1, 2].map(() => spawnServer({ REDIS_URL: `redis://127.0.0.1:${port}` })));
     const [doomed, ...survivors] = servers;
     const roomCounts = (among) => Promise.all(among.map((server) => metric(server, "rooms")));
@@ -79,9 +53,9 @@ it.skipIf(missing)(
   },
 );
 
-it.skipIf(missing)("rooms, seats and the lobby outlast an outage of Redis, and no link is logged", async () => {
+it.skipIf(noRedis)("rooms, seats and the lobby outlast an outage of Redis, and no link is logged", async () => {
   const [port, folder] = [await freePort(), tempFolder()];
-  const stopRedis = await startRedis(port, folder);
+  const { stop: stopRedis } = await startRedis(port, folder);
   const settings = { REDIS_URL: `redis://127.0.0.1:${port}`, MUSTER_LOG_LEVEL: "debug", MUSTER_IDLE_SECONDS: 1 };
   const [near, far] = await Promise.all([spawnServer(settings), spawnServer(settings)]);
   const titles = async (server) => (await listRooms(server.url)).map(({ title }) => title).sort();
@@ -92,8 +66,7 @@ it.skipIf(missing)("rooms, seats and the lobby outlast an outage of Redis, and n
   await eventually(async () => expect(await titles(far)).toEqual(["Hidden later", "Resting"]));
 
   // Redis will come back with this snapshot, which lacks an edit that it had taken.
-  const redis = (...command) =>
-    execFileSync("redis-cli", ["-h", "127.0.0.1", "-p", `${port}`, ...command], { encoding: "utf8" });
+  const redis = (...command) => redisCli(port, ...command);
   const editIsSaved = () =>
     eventually(() => expect(redis("hexists", `muster:room:${resting.roomId}`, "edits/0")).toBe("1\n"));
   redis("save");

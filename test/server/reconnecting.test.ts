@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "@colyseus/sdk";
 import { expect, it, onTestFinished, vi } from "vitest";
 import * as servers from "../support/servers.ts";
 import { drawnRoom, enter, eventually, unreliableLine } from "../support/servers.ts";
@@ -84,4 +85,20 @@ it("a client that was too busy to send heartbeats does not take that for a cut",
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 4500);
   await host.step();
   expect([statuses, host.turn]).toEqual([[], 2]);
+});
+
+it("a socket that comes late does not push out the one that its client has opened since", async () => {
+  const host = await drawnRoom(server, FIELD);
+  const { roomId, seat } = host;
+  const late = await server.directory.join(roomId, { seat });
+  const current = await enter(server, { roomId, seat });
+  await expect(new Client(server.url).consumeSeatReservation(late)).rejects.toMatchObject({ code: 409 });
+  await current.step();
+});
+
+it("commands that were given just before leaving are carried out", async () => {
+  const host = await drawnRoom(server, FIELD);
+  const guest = await enter(server, { roomId: host.roomId });
+  await Promise.all([...[1, 2, 3].map((x) => guest.editWalls({ add: [[x, 0]] })), guest.leave()]);
+  await eventually(() => expect([host.grid.toRows()[0], host.players.length]).toEqual([".@@@..", 1]));
 });

@@ -57,6 +57,8 @@ it("a room that grows moves to a thread, and keeps its past, its owners, its wat
   await host.order({ units: await host.spawn({ cells: [[63, 0]] }), target: [63, 3] });
   await stepToTheEnd(host);
   expect(await stepsHere(host)).toBe(true);
+  const load = vi.fn();
+  host.on("load", load);
   const cells = Array.from({ length: 600 }, (_, at): [number, number] => [at % 60, 20 + Math.floor(at / 60)]);
   const [ids] = await Promise.all([
     host.spawn({ cells }),
@@ -70,7 +72,22 @@ it("a room that grows moves to a thread, and keeps its past, its owners, its wat
     3,
   ]);
   await eventually(() => expect(host.routes().get(0)?.cells).toEqual([0, 1, 2]));
-  expect(await stepsHere(host)).toBe(false);
+  expect([await stepsHere(host), load.mock.calls]).toEqual([false, []]);
+  await expectServerState(host);
+});
+
+it("a room that moves to a thread in mid-stride keeps its clients in step", async () => {
+  const units = Array.from({ length: 8 }, (_, y) => ({ start: [0, y], goal: [63, y] }));
+  const host = await enter(server, { create: { ...LARGE, map: open(64), units } });
+  const step = async () => {
+    await eventually(() => expect(host.score.verdict.state).not.toBe("planning"));
+    await host.step();
+  };
+  await step();
+  await expect(host.spawn({ cells: Array(600).fill([-1, -1]) })).rejects.toThrow("outside");
+  await step();
+  await step();
+  expect(host.positions[0]).toEqual([3, 0]);
   await expectServerState(host);
 });
 

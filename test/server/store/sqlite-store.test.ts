@@ -70,6 +70,29 @@ it("a save with a page of zeros in it is reported as damaged", async () => {
   expect(await open(folder).claim("room")).toMatchObject({ outcome: "unreadable" });
 });
 
+it("once a write meets damage, rooms are saved beside that file, and its intact ones still open", async () => {
+  const { folder, file } = await folderWithRoom();
+  const filling = open(folder);
+  await filling.write("lost", saveOf("x".repeat(100_000)));
+  await filling.close();
+  // The second page maps the others to their owners, and only writes need it.
+  writeFileSync(file, readFileSync(file).fill(0, 4096, 8192));
+  const store = open(folder);
+  expect([await store.write("lost", SAVE), await store.write("lost", SAVE)]).toEqual(["missing", "saved"]);
+  expect(await store.claim("room")).toEqual(CLAIMED);
+  const newer = saveOf("newer");
+  expect([await store.write("room", { ...newer, whole: false }), await store.write("room", newer)]).toEqual([
+    "missing",
+    "saved",
+  ]);
+  await store.close();
+  const later = open(folder);
+  expect([await later.claim("room"), await later.claim("lost")]).toMatchObject([
+    { parts: newer.put },
+    { parts: SAVE.put },
+  ]);
+});
+
 it("rooms that were saved beside a damaged file still open once that file has been restored", async () => {
   const { folder, file } = await folderWithRoom();
   renameSync(file, `${file}.backup`);
@@ -119,6 +142,7 @@ it("a server does not overwrite a save that is newer than the one that it opened
 
 it("a file that cannot be written is read with what a crash left in its log", () => {
   const [file, copy] = [tempFolder(), tempFolder()].map((folder) => join(folder, "rooms.sqlite"));
+  Database.create(file);
   using running = new Database(file);
   running.write("room", SAVE);
   for (const suffix of ["", "-wal"]) writeFileSync(copy + suffix, readFileSync(file + suffix));
