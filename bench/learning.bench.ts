@@ -1,7 +1,7 @@
-import { NO_WEIGHTS, readWeights } from "../shared/learning/weights.ts";
-import { type CompareRequest, compare } from "../shared/match/compare.ts";
+import { type CompareRequest, compare } from "../shared/compare/compare.ts";
 import { generateMap, type MapKind, type MapOptions } from "../shared/scenes/maps.ts";
 import { scatterUnits } from "../shared/scenes/placement.ts";
+import { NO_WEIGHTS, readWeights } from "../shared/strategies/learned/weights.ts";
 import { type Bench, geometricMean } from "./bench.ts";
 
 export const about = "what each learned part adds to lane local, on generated maps that training never saw";

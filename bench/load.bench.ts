@@ -1,4 +1,4 @@
-import { DEFAULT_LANES } from "../shared/lanes/lanes.ts";
+import { DEFAULT_LANES } from "../shared/strategies/built-in.ts";
 import type { Bench } from "./bench.ts";
 import { largeRoom, manyRooms } from "./load/clock.ts";
 import { longRun, wire } from "./load/growth.ts";

@@ -6,7 +6,7 @@ import { runProgram } from "../server/cli/exit.ts";
 import { wholeNumber } from "../server/cli/options.ts";
 import { formatTable } from "../server/cli/table.ts";
 import { InputError } from "../shared/world/input-error.ts";
-import { oneOf } from "../shared/world/problem.ts";
+import { oneOf, read } from "../shared/world/schema.ts";
 import type { Bench, BenchModule } from "./bench.ts";
 import { generatedMaps, movingAiMaps } from "./maps.ts";
 
@@ -23,7 +23,7 @@ const program = new Command("npm run bench --")
   .option("--quick", "run for a few seconds, to see that a bench works", false);
 
 program.action(async (names, { maps: folder, only, seed, quick }) => {
-  for (const name of names) oneOf("bench", name, NAMES);
+  for (const name of names) read(oneOf(NAMES), name, "the benchmark");
   const maps = (folder ? movingAiMaps(folder) : generatedMaps(seed)).filter(({ name }) => name.includes(only));
   if (maps.length === 0) throw new InputError(`no map has "${only}" in its name`);
   const report: Bench["report"] = (title, rows) => console.log(`\n### ${title}\n\n${formatTable(rows)}`);

@@ -1,4 +1,4 @@
-import { type CompareResult, compare } from "../shared/match/compare.ts";
+import { type CompareResult, compare } from "../shared/compare/compare.ts";
 import { randomEdits } from "../shared/scenes/random-edits.ts";
 import type { Problem } from "../shared/world/problem.ts";
 import type { Bench } from "./bench.ts";

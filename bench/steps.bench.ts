@@ -1,6 +1,6 @@
-import type { LaneName } from "../shared/lanes/lanes.ts";
-import { compare } from "../shared/match/compare.ts";
+import { compare } from "../shared/compare/compare.ts";
 import { scatterUnits } from "../shared/scenes/placement.ts";
+import type { LaneName } from "../shared/strategies/built-in.ts";
 import { type Bench, percentile } from "./bench.ts";
 
 export const about = "the time for one step of 1,000 units that always have a further goal, in lanes local and learned";

@@ -1,6 +1,6 @@
 // Figures and verdicts as the page words them.
-import { type Loss, type Losses, lossesOf } from "../shared/match/scoreboard.ts";
-import type { LaneScore, RoundScore, Yardstick } from "../shared/match/state.ts";
+import { type Loss, type Losses, lossesOf } from "../shared/compare/scores.ts";
+import type { LaneScore, RoundScore, Yardstick } from "../shared/compare/state.ts";
 import type { LaneChoice } from "./connect.ts";
 
 const NUMBERS = new Intl.NumberFormat("en");

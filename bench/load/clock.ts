@@ -2,9 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Connection } from "../../client/connect.ts";
 import type { Row } from "../../shared/formats/csv.ts";
-import type { LaneName } from "../../shared/lanes/lanes.ts";
 import { generateMap } from "../../shared/scenes/maps.ts";
 import { scatterUnits } from "../../shared/scenes/placement.ts";
+import type { LaneName } from "../../shared/strategies/built-in.ts";
 import { Random } from "../../shared/world/random.ts";
 import type { Bench } from "../bench.ts";
 import { movers, orderAll, quantile, rounded, smallRoom, until, wallDropper, withServer } from "./rig.ts";

@@ -3,9 +3,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Connection, NewRoom, Point } from "../../client/connect.ts";
 import type { Row } from "../../shared/formats/csv.ts";
-import { LANE_NAMES } from "../../shared/lanes/lanes.ts";
 import { generateMap } from "../../shared/scenes/maps.ts";
 import { scatterUnits } from "../../shared/scenes/placement.ts";
+import { LANE_NAMES } from "../../shared/strategies/built-in.ts";
 import { LIMITS } from "../../shared/world/limits.ts";
 import { Random } from "../../shared/world/random.ts";
 import type { Bench } from "../bench.ts";

@@ -1,4 +1,3 @@
-import type { LaneName } from "../../shared/lanes/lanes.ts";
 import type {
   CommandName,
   NewRoom,
@@ -10,6 +9,7 @@ import type {
   Watch,
 } from "../../shared/protocol/commands.ts";
 import { POINTER } from "../../shared/protocol/extras.ts";
+import type { LaneName } from "../../shared/strategies/built-in.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import type { Status } from "./events.ts";
 import { Link } from "./link.ts";

@@ -1,6 +1,6 @@
 // The reading half of a connection: the room as the server last told it.
-import { sumRounds } from "../../shared/match/scoreboard.ts";
-import type { RoundScore, Total } from "../../shared/match/state.ts";
+import { sumRounds } from "../../shared/compare/scores.ts";
+import type { RoundScore, Total } from "../../shared/compare/state.ts";
 import type { LaneChoice, RoomSettings, Watch } from "../../shared/protocol/commands.ts";
 import type { Extra, LaneOverlay } from "../../shared/protocol/extras.ts";
 import { type Figures, unflatten } from "../../shared/protocol/figures.ts";

@@ -1,12 +1,13 @@
 // Reads the files that people drop or pick, and does with each kind what it is for.
+
+import { readRecording } from "../../shared/compare/recording/read-recording.ts";
+import { checkRecording } from "../../shared/compare/recording/replay.ts";
+import type { MatchSetup } from "../../shared/engine/setup.ts";
 import { readEdits } from "../../shared/formats/edits.ts";
 import { parseJson, REQUEST_LIMITS } from "../../shared/formats/json.ts";
 import { fileTooLong } from "../../shared/formats/lines.ts";
 import { readMap, readScenario } from "../../shared/formats/moving-ai.ts";
 import { readPlan } from "../../shared/formats/plans.ts";
-import { readRecording } from "../../shared/match/recording/read-recording.ts";
-import { checkRecording } from "../../shared/match/recording/replay.ts";
-import type { MatchSetup } from "../../shared/match/setup.ts";
 import { NAME_LENGTH } from "../../shared/protocol/commands.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { LIMITS } from "../../shared/world/limits.ts";

@@ -1,14 +1,14 @@
 // A recording, wound to any turn. It is loaded only when someone looks back or saves a file.
-import type { Recording } from "../../shared/match/recording/recorder.ts";
-import { momentAt, scoresOf, spanOf } from "../../shared/match/recording/replay.ts";
-import { sumRounds } from "../../shared/match/scoreboard.ts";
-import type { LaneScore, RoundScore } from "../../shared/match/state.ts";
-import { Troop } from "../../shared/match/troop.ts";
+import type { Recording } from "../../shared/compare/recording/recorder.ts";
+import { momentAt, scoresOf, spanOf } from "../../shared/compare/recording/replay.ts";
+import { sumRounds } from "../../shared/compare/scores.ts";
+import type { LaneScore, RoundScore } from "../../shared/compare/state.ts";
 import { Grid, type Point } from "../../shared/world/grid.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { trimmed } from "../../shared/world/instance.ts";
 import type { Problem } from "../../shared/world/problem.ts";
 import { WAIT } from "../../shared/world/rules.ts";
+import { Units } from "../../shared/world/units.ts";
 import type { Picture } from "../board/picture.ts";
 import type { Scores } from "../state/room.ts";
 
@@ -89,7 +89,7 @@ export class Reel {
   problem(): Problem & { ids: number[] } {
     const { settings, round } = this.recording.state;
     const { grid } = momentAt(this.recording, Math.max(round.startTurn, this.span[0]));
-    const troop = new Troop(round.start);
+    const troop = new Units(round.start);
     const ids = troop.ids();
     const units = ids.map((unit) => ({
       start: grid.point(troop.cells[unit]),
@@ -103,7 +103,7 @@ export class Reel {
   paths(lane: string): Point[][] {
     const { segments, state } = this.recording;
     const grid = Grid.fromRows(state.map);
-    const troop = new Troop(state.round.start);
+    const troop = new Units(state.round.start);
     const ids = troop.ids();
     const paths = ids.map((unit) => [troop.cells[unit]]);
     if (this.span[0] > state.round.startTurn) throw new InputError("the recording no longer holds this round's start");

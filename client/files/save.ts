@@ -1,8 +1,9 @@
 // Writes the files that the page offers, from the recording in view.
+
+import { scoreRows } from "../../shared/compare/scores.ts";
 import { writeCsv } from "../../shared/formats/csv.ts";
 import { writeMap, writeScenario } from "../../shared/formats/moving-ai.ts";
 import { type PlanFormat, writePlan } from "../../shared/formats/plans.ts";
-import { scoreRows } from "../../shared/match/scoreboard.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { notify } from "../state/notices.ts";
 import { fetchReel, shownScores } from "../state/review.ts";

@@ -1,7 +1,7 @@
 // Under the board: what the plan is worth, the timeline, and what each lane has lost.
 import { Pause, Play, StepForward } from "lucide";
 import type { VNode } from "preact";
-import type { Losses } from "../../shared/match/scoreboard.ts";
+import type { Losses } from "../../shared/compare/scores.ts";
 import { lookOf } from "../board/looks.ts";
 import type { LaneScore, RoundScore } from "../connect.ts";
 import { step, togglePause } from "../input/commands.ts";

@@ -1,7 +1,7 @@
 // Every figure of the round, lane by lane, and the rounds before it.
 import { Download, Network } from "lucide";
 import type { VNode } from "preact";
-import type { Losses } from "../../shared/match/scoreboard.ts";
+import type { Losses } from "../../shared/compare/scores.ts";
 import type { LaneScore, RoundScore, Total } from "../connect.ts";
 import { save } from "../input/files.ts";
 import { inspect } from "../input/inspect.ts";

@@ -1,6 +1,6 @@
 // Which room the page is in. The address names it, and the tab keeps the secret of its seat.
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { MatchSetup } from "../../shared/match/setup.ts";
+import type { MatchSetup } from "../../shared/engine/setup.ts";
 import type { SceneId } from "../../shared/scenes/gallery.ts";
 import { type ConnectOptions, connect, type NewRoom, type ServerInfo, type Source, serverInfo } from "../connect.ts";
 import { attempt, notify, reasonOf } from "./notices.ts";

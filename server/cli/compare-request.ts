@@ -1,6 +1,7 @@
 // From the options of `muster compare` to a request.
-import type { LaneName } from "../../shared/lanes/lanes.ts";
-import type { CompareRequest } from "../../shared/match/compare.ts";
+
+import type { CompareRequest } from "../../shared/compare/compare.ts";
+import type { LaneName } from "../../shared/strategies/built-in.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { loadProblem, type ProblemOptions, rulesOf } from "./problem-options.ts";
 

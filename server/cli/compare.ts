@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
+import type { CompareRequest } from "../../shared/compare/compare.ts";
+import type { Match } from "../../shared/compare/match.ts";
+import type { RoundScore } from "../../shared/compare/state.ts";
 import type { WallEvent } from "../../shared/formats/edits.ts";
-import type { CompareRequest } from "../../shared/match/compare.ts";
-import type { Match } from "../../shared/match/match.ts";
-import type { RoundScore } from "../../shared/match/state.ts";
 import { GALLERY } from "../../shared/scenes/gallery.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { loadRequest, type RequestOptions, settingsOf } from "./compare-request.ts";
@@ -93,7 +93,7 @@ export function register(program: Command): void {
 
 async function compareLines(options: CompareOptions): Promise<void> {
   const { answerLines } = await import("./json-lines.ts");
-  const { compare } = await import("../../shared/match/compare.ts");
+  const { compare } = await import("../../shared/compare/compare.ts");
   const settings = await settingsOf(options);
   await answerLines((request: CompareRequest) => compare({ ...settings, ...request }), options);
 }
@@ -105,7 +105,7 @@ async function compareFiles(options: CompareOptions): Promise<void> {
   const { checkOutputs, writeFiles } = await import("./files.ts");
   const { map, scen, edits, plan, weights } = options;
   checkOutputs(outputs, { "--map": map, "--scen": scen, "--edits": edits, "--plan": plan, "--weights": weights });
-  const { compare } = await import("../../shared/match/compare.ts");
+  const { compare } = await import("../../shared/compare/compare.ts");
   const { formatRound, formatRuns } = await import("./scoreboard.ts");
   const progress = new Progress();
   const scores: RoundScore[] = [];
@@ -131,8 +131,8 @@ async function compareFiles(options: CompareOptions): Promise<void> {
   if (!csv && !record && !saveEdits) return;
   const { writeCsv } = await import("../../shared/formats/csv.ts");
   const { writeEdits } = await import("../../shared/formats/edits.ts");
-  const { readRecording } = await import("../../shared/match/recording/read-recording.ts");
-  const { scoreRows } = await import("../../shared/match/scoreboard.ts");
+  const { readRecording } = await import("../../shared/compare/recording/read-recording.ts");
+  const { scoreRows } = await import("../../shared/compare/scores.ts");
   const rows = scores.flatMap((score, run) => scoreRows([score]).map((row) => ({ seed: firstSeed + run, ...row })));
   const recording = (): string => {
     if (!played) throw new InputError("no turn was played, so there is nothing to record");

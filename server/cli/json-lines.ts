@@ -29,7 +29,7 @@ export async function answerLines<Request>(
 }
 
 async function warmUpUntilInputEnds(): Promise<void> {
-  const { warmUp } = await import("../../shared/match/warm-up.ts");
+  const { warmUp } = await import("../../shared/scenes/warm-up.ts");
   const search = warmUp();
   do await setImmediate();
   while (!process.stdin.readableEnded && !search.next().done);

@@ -24,8 +24,8 @@ async function replay(file: string, { json, csv }: { json?: boolean; csv?: strin
   const say = reporter(json, { "--csv": csv });
   const { checkOutputs, readText, writeText } = await import("./files.ts");
   checkOutputs({ "--csv": csv }, { "the recording": file });
-  const { readRecording } = await import("../../shared/match/recording/read-recording.ts");
-  const { checkRecording, scoresOf, spanOf } = await import("../../shared/match/recording/replay.ts");
+  const { readRecording } = await import("../../shared/compare/recording/read-recording.ts");
+  const { checkRecording, scoresOf, spanOf } = await import("../../shared/compare/recording/replay.ts");
   const { formatRound } = await import("./scoreboard.ts");
   const recording = readRecording(readText(file, LIMITS.recordingLength), { file });
   try {
@@ -47,7 +47,7 @@ async function replay(file: string, { json, csv }: { json?: boolean; csv?: strin
   }
   if (csv) {
     const { writeCsv } = await import("../../shared/formats/csv.ts");
-    const { scoreRows } = await import("../../shared/match/scoreboard.ts");
+    const { scoreRows } = await import("../../shared/compare/scores.ts");
     writeText(csv, writeCsv(scoreRows(rounds)));
   }
 }

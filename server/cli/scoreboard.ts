@@ -1,7 +1,8 @@
 // Scores as `compare` and `replay` print them.
+
+import { type Loss, lossesOf } from "../../shared/compare/scores.ts";
+import type { LaneScore, RoundScore, Yardstick } from "../../shared/compare/state.ts";
 import type { Row } from "../../shared/formats/csv.ts";
-import { type Loss, lossesOf } from "../../shared/match/scoreboard.ts";
-import type { LaneScore, RoundScore, Yardstick } from "../../shared/match/state.ts";
 import { gap, plural } from "./output.ts";
 import { formatTable } from "./table.ts";
 

@@ -141,8 +141,8 @@ async function solveFiles(options: SolveOptions): Promise<void> {
 /** Checks the format's name before the search, so that a slip does not waste a long one. */
 async function planWriter(name?: string): Promise<(paths: Point[][]) => string> {
   const { PLAN_FORMATS, writePlan } = await import("../../shared/formats/plans.ts");
-  const { oneOf } = await import("../../shared/world/problem.ts");
-  const format = oneOf("--plan-format", name, PLAN_FORMATS);
+  const { oneOf, read } = await import("../../shared/world/schema.ts");
+  const format = read(oneOf(PLAN_FORMATS), name ?? PLAN_FORMATS[0], "--plan-format");
   return (paths) => writePlan(paths, format);
 }
 

@@ -1,7 +1,8 @@
 // Works out what clients must be told of a match, by comparing it with a mirror like theirs.
-import type { MatchEvent } from "../../shared/match/events.ts";
-import type { Lane } from "../../shared/match/lane.ts";
-import type { Match } from "../../shared/match/match.ts";
+
+import type { Match } from "../../shared/compare/match.ts";
+import type { MatchEvent } from "../../shared/engine/events.ts";
+import type { Lane } from "../../shared/engine/lane.ts";
 import { type Change, GOALS_SHOWN, Mirror } from "../../shared/protocol/mirror.ts";
 import { pack, packIds, packMoves } from "../../shared/protocol/packing.ts";
 

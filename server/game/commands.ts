@@ -1,6 +1,6 @@
 // What each command does to a match. Each checks all of its input before it changes anything.
-import type { Match } from "../../shared/match/match.ts";
-import { countCells } from "../../shared/match/setup.ts";
+import type { Match } from "../../shared/compare/match.ts";
+import { countCells } from "../../shared/engine/setup.ts";
 import type { Payload, Result } from "../../shared/protocol/commands.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { flag, read } from "../requests.ts";

@@ -1,8 +1,9 @@
 // Routes, repairs and overlays are large, so they go only to those who watch them.
-import type { OptimumRoutes } from "../../shared/match/dispatch/yardsticks.ts";
-import type { MatchEvent } from "../../shared/match/events.ts";
-import type { Lane } from "../../shared/match/lane.ts";
-import type { Match } from "../../shared/match/match.ts";
+
+import type { Match } from "../../shared/compare/match.ts";
+import type { OptimumRoutes } from "../../shared/compare/yardsticks.ts";
+import type { MatchEvent } from "../../shared/engine/events.ts";
+import type { Lane } from "../../shared/engine/lane.ts";
 import type { Watch } from "../../shared/protocol/commands.ts";
 import type { Extra } from "../../shared/protocol/extras.ts";
 import { pack, packPath } from "../../shared/protocol/packing.ts";

@@ -1,10 +1,10 @@
 // A match with its clock and its line to a planner. All of a room's work that grows with the match is done here, and
 // all that goes in or out can cross between threads.
 import type { MessagePort } from "node:worker_threads";
-import type { MatchEvent } from "../../shared/match/events.ts";
-import { IMPORTED } from "../../shared/match/lane.ts";
-import { Match } from "../../shared/match/match.ts";
-import type { OpenPlanner } from "../../shared/match/planner/jobs.ts";
+import { Match } from "../../shared/compare/match.ts";
+import type { MatchEvent } from "../../shared/engine/events.ts";
+import { IMPORTED } from "../../shared/engine/lane.ts";
+import type { OpenPlanner } from "../../shared/engine/planner/jobs.ts";
 import type { Payload, Watch } from "../../shared/protocol/commands.ts";
 import { plannerAt } from "../planner/line.ts";
 import type { RoomData } from "../store/save-format.ts";

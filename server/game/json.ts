@@ -1,5 +1,5 @@
 // Matches as JSON, a segment of the recording at a time. Even a small match's past is too much to convert in one piece.
-import type { Recording } from "../../shared/match/recording/recorder.ts";
+import type { Recording } from "../../shared/compare/recording/recorder.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { mapInPasses } from "../next-pass.ts";
 import { MB } from "../settings.ts";

@@ -1,7 +1,8 @@
 // Decides when a match's clients are told what. Moves and edits go at once; the scoreboard a few times a second.
-import type { MatchEvent } from "../../shared/match/events.ts";
-import type { Match } from "../../shared/match/match.ts";
-import type { Verdict } from "../../shared/match/state.ts";
+
+import type { Match } from "../../shared/compare/match.ts";
+import type { Verdict } from "../../shared/compare/state.ts";
+import type { MatchEvent } from "../../shared/engine/events.ts";
 import { BoardFeed } from "./board-feed.ts";
 import type { ExtrasFeed } from "./extras-feed.ts";
 import { ScoreFeed } from "./score-feed.ts";

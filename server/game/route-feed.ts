@@ -1,5 +1,5 @@
-import type { Lane } from "../../shared/match/lane.ts";
-import type { Match } from "../../shared/match/match.ts";
+import type { Match } from "../../shared/compare/match.ts";
+import type { Lane } from "../../shared/engine/lane.ts";
 import type { Extra } from "../../shared/protocol/extras.ts";
 import { packPath } from "../../shared/protocol/packing.ts";
 import type { Path } from "../../shared/world/instance.ts";

@@ -1,5 +1,5 @@
-import type { Match } from "../../shared/match/match.ts";
-import type { RoundScore } from "../../shared/match/state.ts";
+import type { Match } from "../../shared/compare/match.ts";
+import type { RoundScore } from "../../shared/compare/state.ts";
 import { type Figures, flatten } from "../../shared/protocol/figures.ts";
 import type { Update } from "./update.ts";
 

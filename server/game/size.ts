@@ -1,7 +1,7 @@
 // Which matches may share the main thread. The bounds keep the worst single piece of work in one to some tens of
 // milliseconds, as `npm run bench -- load` shows. A larger match gets a thread, where it can hold up only itself.
-import type { Match } from "../../shared/match/match.ts";
-import type { MatchState } from "../../shared/match/state.ts";
+import type { Match } from "../../shared/compare/match.ts";
+import type { MatchState } from "../../shared/compare/state.ts";
 import type { GameCommand } from "./commands.ts";
 
 const SMALL = {

@@ -1,17 +1,18 @@
 // Turns what a host sends, or a save, into the start of a match. It can take seconds, so it runs on a game thread.
-import { LANE_NAMES } from "../../shared/lanes/lanes.ts";
-import { IMPORTED } from "../../shared/match/lane.ts";
-import { readRecording } from "../../shared/match/recording/read-recording.ts";
-import type { Recording } from "../../shared/match/recording/recorder.ts";
-import { checkRecording, stateAt } from "../../shared/match/recording/replay.ts";
-import { firstState, type MatchSetup } from "../../shared/match/setup.ts";
-import type { MatchState } from "../../shared/match/state.ts";
+
+import { readRecording } from "../../shared/compare/recording/read-recording.ts";
+import type { Recording } from "../../shared/compare/recording/recorder.ts";
+import { checkRecording, stateAt } from "../../shared/compare/recording/replay.ts";
+import type { MatchState } from "../../shared/compare/state.ts";
+import { oneOf } from "../../shared/engine/checks.ts";
+import { IMPORTED } from "../../shared/engine/lane.ts";
+import { firstState, type MatchSetup } from "../../shared/engine/setup.ts";
 import { type JoinRequest, type Source, TURN_MS } from "../../shared/protocol/commands.ts";
 import { RECORDING_MARK } from "../../shared/protocol/frames.ts";
 import { GALLERY } from "../../shared/scenes/gallery.ts";
 import { sceneById } from "../../shared/scenes/scenes.ts";
+import { LANE_NAMES } from "../../shared/strategies/built-in.ts";
 import { InputError } from "../../shared/world/input-error.ts";
-import { oneOf } from "../../shared/world/problem.ts";
 import * as requests from "../requests.ts";
 import { read } from "../requests.ts";
 import { fromParts, type RoomData } from "../store/save-format.ts";

@@ -1,6 +1,7 @@
 // Units and paths cross between threads as flat typed arrays: cloning thousands of small objects would hold up the clock.
-import type { Situation } from "../../shared/lanes/strategy.ts";
-import type { PlanChanges, Reply, ToPlanner } from "../../shared/match/planner/jobs.ts";
+
+import type { PlanChanges, Reply, ToPlanner } from "../../shared/engine/planner/jobs.ts";
+import type { Situation } from "../../shared/strategies/strategy.ts";
 import { makeUnit, type Path, type Unit } from "../../shared/world/instance.ts";
 
 const UNIT_FIELDS = 6;

@@ -1,5 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
-import type { OpenPlanner, Reply } from "../../shared/match/planner/jobs.ts";
+import type { OpenPlanner, Reply } from "../../shared/engine/planner/jobs.ts";
 import { packMessage, unpackReply } from "./cargo.ts";
 
 /** A match's end of a line from the pool. `onError` is told if the match throws as it takes a reply. */

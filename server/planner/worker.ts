@@ -1,8 +1,8 @@
 // A planner thread. It serves many matches, and lets messages in after each slice of work.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import type { Reply, ToPlanner } from "../../shared/match/planner/jobs.ts";
-import { Planner } from "../../shared/match/planner/planner.ts";
-import { warmUp } from "../../shared/match/warm-up.ts";
+import type { Reply, ToPlanner } from "../../shared/engine/planner/jobs.ts";
+import { Planner } from "../../shared/engine/planner/planner.ts";
+import { warmUp } from "../../shared/scenes/warm-up.ts";
 import { packReply, unpackMessage } from "./cargo.ts";
 import { type NewLine, VITALS } from "./messages.ts";
 

@@ -1,9 +1,9 @@
 // How a room is cut into the parts of a save, and put together again. Most parts never change once they are written, so
 // saving a large room costs little more than its units' present state.
 import { z } from "zod";
-import { toRecording } from "../../shared/match/recording/read-recording.ts";
-import { RECORDING_FORMAT, type Recording } from "../../shared/match/recording/recorder.ts";
-import { type MatchState, matchState, type Segment } from "../../shared/match/state.ts";
+import { toRecording } from "../../shared/compare/recording/read-recording.ts";
+import { RECORDING_FORMAT, type Recording } from "../../shared/compare/recording/recorder.ts";
+import { type MatchState, matchState, type Segment } from "../../shared/compare/state.ts";
 import { PLAYER_COLORS, TURN_MS } from "../../shared/protocol/commands.ts";
 import { Grid } from "../../shared/world/grid.ts";
 import { InputError } from "../../shared/world/input-error.ts";

@@ -1,12 +1,14 @@
 // Plans as mapf-visualizer, CBSH2-RTC and MAPF Tracker keep them.
+
 import { findFault } from "../world/check.ts";
 import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { planCost, trimmed } from "../world/instance.ts";
 import { LIMITS } from "../world/limits.ts";
-import { checkUnitCount, oneOf, type Problem, toInstance } from "../world/problem.ts";
+import { checkUnitCount, type Problem, toInstance } from "../world/problem.ts";
 import { quoted } from "../world/quoted.ts";
 import { STEP_X, STEP_Y, WAIT } from "../world/rules.ts";
+import { oneOf, read } from "../world/schema.ts";
 import { fileTooLong, type ReadOptions, readLines, refusal } from "./lines.ts";
 
 export const PLAN_FORMATS = ["visualizer", "cbs", "tracker"] as const;
@@ -22,7 +24,7 @@ const SUMMARY_LINE = /^\w+=/;
 
 /** Throws an `InputError` for a plan that is empty or past a limit, since `readPlan` would refuse the file. */
 export function writePlan(paths: Paths, format: PlanFormat = "visualizer"): string {
-  const chosen = oneOf("format", format, PLAN_FORMATS);
+  const chosen = read(oneOf(PLAN_FORMATS), format ?? PLAN_FORMATS[0], '"format"');
   if (paths.length === 0) throw new InputError("the plan is empty");
   checkUnitCount(paths.length);
   const steps = stepsIn(paths, chosen);
@@ -86,7 +88,7 @@ export function readPlan(text: string, problem: Pick<Problem, "map" | "units">, 
   const { file = "plan" } = options;
   const grid = Grid.fromRows(problem.map);
   const plan = new PlanReader(grid, problem.units, options.flipUpDown ?? false);
-  let format = options.format && oneOf("format", options.format, PLAN_FORMATS);
+  let format = options.format && read(oneOf(PLAN_FORMATS), options.format, '"format"');
   readLines(text, file, (line, number) => {
     if (plan.paths.length === 0 && SUMMARY_LINE.test(line)) return;
     format ??= formatOf(line);

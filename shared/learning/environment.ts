@@ -1,14 +1,15 @@
 // A match whose units are moved from outside, by PettingZoo's parallel convention.
-import { DRIVEN } from "../match/lane.ts";
-import { Match } from "../match/match.ts";
-import { Planner } from "../match/planner/planner.ts";
-import { firstState, type MatchSetup } from "../match/setup.ts";
+
+import { Match } from "../compare/match.ts";
+import { wholeNumber } from "../engine/checks.ts";
+import { DRIVEN } from "../engine/lane.ts";
+import { Planner } from "../engine/planner/planner.ts";
+import { firstState, type MatchSetup } from "../engine/setup.ts";
 import { generateMap, type MapKind, type MapOptions } from "../scenes/maps.ts";
 import { scatterUnits } from "../scenes/placement.ts";
 import { Distances } from "../search/distances.ts";
 import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
-import { wholeNumber } from "../world/problem.ts";
 import { quoted } from "../world/quoted.ts";
 import { WAIT } from "../world/rules.ts";
 import { ACTION_DIRECTIONS, type Observation, observe } from "./observation.ts";

@@ -1,9 +1,10 @@
 // What a client may ask of a server, and what it gets back.
-import type { LaneName } from "../lanes/lanes.ts";
-import type { Match } from "../match/match.ts";
-import type { MatchSetup } from "../match/setup.ts";
-import type { Settings } from "../match/state.ts";
+
+import type { Match } from "../compare/match.ts";
+import type { Settings } from "../compare/state.ts";
+import type { MatchSetup } from "../engine/setup.ts";
 import type { SceneId } from "../scenes/gallery.ts";
+import type { LaneName } from "../strategies/built-in.ts";
 import type { Point } from "../world/grid.ts";
 
 export const ROOM_NAME = "muster";

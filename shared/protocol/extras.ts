@@ -1,5 +1,5 @@
 // What only those who watch a lane are sent. Turns here are the match's.
-import type { Overlay } from "../lanes/strategy.ts";
+import type { Overlay } from "../strategies/strategy.ts";
 import type { PackedPath } from "./packing.ts";
 
 export const POINTER = "pointer";

@@ -1,5 +1,5 @@
 // The scoreboard as a flat map of paths to JSON values, such as "score.lanes.0.cost" to "212".
-import type { RoundScore, Total } from "../match/state.ts";
+import type { RoundScore, Total } from "../compare/state.ts";
 import type { RoomSettings } from "./commands.ts";
 
 export interface Figures {

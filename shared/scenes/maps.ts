@@ -1,10 +1,11 @@
 // Seeded map generators, for the gallery, the benchmarks and training.
+
 import { Grid } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
-import { oneOf } from "../world/problem.ts";
 import { Random } from "../world/random.ts";
 import { STEP_X, STEP_Y } from "../world/rules.ts";
+import { oneOf, read } from "../world/schema.ts";
 import { mainRegion } from "./floor.ts";
 
 export interface MapOptions {
@@ -33,7 +34,7 @@ export function generateMap(kind: MapKind, options: MapOptions): string[] {
   }
   if (typeof seed !== "number" || typeof density !== "number")
     throw new InputError("a map's seed and density must be numbers");
-  const isWall = PAINTERS[oneOf("kind", kind, MAP_KINDS)](options, new Random(seed));
+  const isWall = PAINTERS[read(oneOf(MAP_KINDS), kind, '"kind"')](options, new Random(seed));
   const walls = new Uint8Array(width * height).map((_, cell) => Number(isWall(cell % width, (cell / width) | 0)));
   const region = mainRegion(new Grid(width, height, walls, 4));
   walls.fill(1);

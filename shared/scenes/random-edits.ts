@@ -1,12 +1,14 @@
 // Seeded wall edits that get in the units' way.
+
 import type { WallEvent } from "../formats/edits.ts";
 import { findRoute } from "../search/a-star.ts";
 import type { Grid } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import type { Unit } from "../world/instance.ts";
-import { oneOf, type Problem, toInstance } from "../world/problem.ts";
+import { type Problem, toInstance } from "../world/problem.ts";
 import { quoted } from "../world/quoted.ts";
 import { Random } from "../world/random.ts";
+import { oneOf, read } from "../world/schema.ts";
 
 export const EDIT_KINDS = ["walls", "doors"] as const;
 export type EditKind = (typeof EDIT_KINDS)[number];
@@ -35,7 +37,7 @@ export function randomEdits(problem: Problem, { count, kind, seed = 0 }: RandomE
   if (!Number.isInteger(count) || count < 0 || count > MOST_EDITS) {
     throw new InputError(`the number of random edits is ${quoted(count)}; expected 0 to the limit of ${MOST_EDITS}`);
   }
-  const doors = oneOf("kind", kind, EDIT_KINDS) === "doors";
+  const doors = read(oneOf(EDIT_KINDS), kind, '"kind"') === "doors";
   const { grid, units } = toInstance(problem, { sharedGoals: true });
   const random = new Random(seed);
   const edited = grid.clone();

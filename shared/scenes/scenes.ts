@@ -1,6 +1,7 @@
 // The gallery's boards. In the drawings, `#` marks where a wall will drop.
-import type { CompareRequest } from "../match/compare.ts";
-import { oneOf } from "../world/problem.ts";
+
+import type { CompareRequest } from "../compare/compare.ts";
+import { oneOf, read } from "../world/schema.ts";
 import { drawn, marked } from "./drawing.ts";
 import { GALLERY, type SceneId } from "./gallery.ts";
 import { generateMap } from "./maps.ts";
@@ -168,5 +169,5 @@ export const SCENES: readonly Scene[] = GALLERY.map((caption) => ({
 
 export function sceneById(id: string): Scene {
   const ids = SCENES.map((scene) => scene.id);
-  return SCENES[ids.indexOf(oneOf("scene", id, ids))];
+  return SCENES[ids.indexOf(read(oneOf(ids), id, '"scene"'))];
 }

@@ -1,6 +1,7 @@
 import { Distances } from "../search/distances.ts";
 import type { Search } from "../search/search.ts";
 import { type Instance, type Path, planCost } from "../world/instance.ts";
+import type { SquadMemo } from "./flow/squad-plan.ts";
 
 const DEFAULT_MEMORY_BYTES = 256 * 2 ** 20;
 
@@ -16,6 +17,8 @@ export type Status = "optimal" | "feasible" | "unsolvable" | "timeout";
 export interface AttemptOptions {
   /** Warm distances for the instance's grid. */
   distances?: Distances;
+  /** From the assignment that chose the goals, on the same grid. */
+  squadMemo?: SquadMemo;
   seed?: number;
   memoryBytes?: number;
 }
@@ -30,6 +33,7 @@ export type Solver = (attempt: Attempt) => Search;
 export class Attempt {
   readonly instance: Instance;
   readonly distances: Distances;
+  readonly squadMemo: SquadMemo;
   readonly seed: number;
   /** What the searches may hold between them. One that would need more gives up. */
   readonly memoryBytes: number;
@@ -44,7 +48,9 @@ export class Attempt {
   /** The most nodes that an open list held. */
   openPeak = 0;
 
-  constructor(instance: Instance, { distances, seed = 0, memoryBytes = DEFAULT_MEMORY_BYTES }: AttemptOptions = {}) {
+  constructor(instance: Instance, options: AttemptOptions = {}) {
+    const { distances, squadMemo = {}, seed = 0, memoryBytes = DEFAULT_MEMORY_BYTES } = options;
+    this.squadMemo = squadMemo;
     this.instance = instance;
     this.distances = distances ?? new Distances(instance.grid);
     this.seed = seed;

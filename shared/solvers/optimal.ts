@@ -1,11 +1,11 @@
 // The solver `optimal`: the searches that can prove a plan and those that can find one take turns on one attempt. It
 // ends with an optimal plan or a refutation, given the time and the memory, and holds its best so far meanwhile.
 import type { Search } from "../search/search.ts";
-import { findFirstPlan } from "./anytime/lacam.ts";
-import { refine } from "./anytime/refine.ts";
 import { Attempt, type Solver } from "./attempt.ts";
-import { boundByQueues } from "./bounds/queues.ts";
-import { solveByConflicts } from "./conflicts/solver.ts";
+import { boundByQueues } from "./flow/queues.ts";
+import { findFirstPlan } from "./lacam/lacam.ts";
+import { solveByConflicts } from "./lazy-cbs/solver.ts";
+import { refine } from "./lns/refine.ts";
 import { solveOd } from "./od/solver.ts";
 
 /** Up to this many moving units, operator decomposition goes first and keeps a full share of the time. */
@@ -72,8 +72,7 @@ function* findAndRefine(attempt: Attempt): Search {
 
 /** Runs a solver on a share of an attempt's memory. Each learns at every yield what the other knows. */
 function* within(attempt: Attempt, { solver, memory }: Track): Search {
-  const { instance, distances, seed, memoryBytes } = attempt;
-  const part = new Attempt(instance, { distances, seed, memoryBytes: memory * memoryBytes });
+  const part = new Attempt(attempt.instance, { ...attempt, memoryBytes: memory * attempt.memoryBytes });
   const search = solver(part);
   for (;;) {
     tell(attempt, part);

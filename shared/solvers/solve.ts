@@ -1,12 +1,14 @@
 // The library's `solve`: a problem in, a result out.
+import * as v from "valibot";
 import type { Search } from "../search/search.ts";
 import type { Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { toPoints } from "../world/points.ts";
-import { atLeast, oneOf, type Problem, toInstance } from "../world/problem.ts";
-import { solveAnytime } from "./anytime/anytime.ts";
+import { PLANNING_KEYS, PROBLEM_KEYS, type Problem, placeUnits, withId } from "../world/problem.ts";
+import { fields, flag, oneOf, read } from "../world/schema.ts";
+import { solveAnytime } from "./anytime.ts";
 import { Attempt, type Status } from "./attempt.ts";
-import type { OdOptions } from "./od/options.ts";
+import { OD_KEYS, type OdOptions } from "./od/options.ts";
 import { solveJoint, solveOd } from "./od/solver.ts";
 import { solveOptimal } from "./optimal.ts";
 
@@ -19,7 +21,6 @@ const SOLVERS = {
 
 export type SolverName = keyof typeof SOLVERS;
 export const SOLVER_NAMES = Object.keys(SOLVERS) as SolverName[];
-export const DEFAULT_TIME_LIMIT_MS = 2000;
 /** How fast a plan becomes points, roughly. A crowd's plan has millions, so the search leaves time for that. */
 const POINTS_PER_MS = 15_000;
 
@@ -31,9 +32,20 @@ export interface SolveRequest extends Problem, OdOptions {
   /** Return the first valid plan. */
   stopAtFirst?: boolean;
   seed?: number;
+  /** Any value. It comes back in the result. */
+  id?: unknown;
 }
 
+const solveRequest = fields({
+  ...PROBLEM_KEYS,
+  ...PLANNING_KEYS,
+  ...OD_KEYS,
+  solver: v.nullish(oneOf(SOLVER_NAMES), "optimal"),
+  stopAtFirst: v.nullish(flag, false),
+});
+
 export interface SolveResult {
+  id?: unknown;
   status: Status | "invalid";
   cost?: number;
   /** No plan costs less. */
@@ -49,21 +61,19 @@ export interface SolveResult {
 export function solve(request: SolveRequest): SolveResult {
   const began = performance.now();
   try {
-    return resultOf(attemptAt(request, began), began);
+    return withId(request, resultOf(attemptAt(request, began), began));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const stats = { ms: performance.now() - began, expansions: 0, openPeak: 0 };
-    return { status: "invalid", reason: error.message, stats };
+    return withId(request, { status: "invalid", reason: error.message, stats });
   }
 }
 
 function attemptAt(request: SolveRequest, began: number): Attempt {
-  const instance = toInstance(request);
-  const solver = SOLVERS[oneOf("solver", request.solver, SOLVER_NAMES)];
-  const deadline = began + atLeast("timeLimitMs", request.timeLimitMs, 0, DEFAULT_TIME_LIMIT_MS);
-  const stopAtFirst = oneOf("stopAtFirst", request.stopAtFirst, [false, true]);
-  const attempt = new Attempt(instance, { seed: atLeast("seed", request.seed, 0, 0) });
-  for (const _ of solver(attempt, request)) {
+  const { solver, timeLimitMs, stopAtFirst, seed, ...problem } = read(solveRequest, request, "the request");
+  const deadline = began + timeLimitMs;
+  const attempt = new Attempt(placeUnits(problem), { seed });
+  for (const _ of SOLVERS[solver](attempt, request)) {
     const writingMs = attempt.paths ? attempt.cost / POINTS_PER_MS : 0;
     if (attempt.settled || (stopAtFirst && attempt.paths) || performance.now() + writingMs >= deadline) break;
   }

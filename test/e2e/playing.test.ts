@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readMap, readScenario, writeMap } from "../../shared/formats/moving-ai.ts";
 import { checkPlan, readPlan } from "../../shared/formats/plans.ts";
-import { NO_WEIGHTS } from "../../shared/learning/weights.ts";
+import { NO_WEIGHTS } from "../../shared/strategies/learned/weights.ts";
 import { describeInBrowser } from "./support/browser.ts";
 import { ROOT } from "./support/site.ts";
 import { PATIENCE } from "./support/visitor.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
+import { compare } from "../../shared/compare/compare.ts";
 import { evolve } from "../../shared/learning/training/evolution.ts";
 import { train } from "../../shared/learning/training/train.ts";
-import { NO_WEIGHTS, readWeights } from "../../shared/learning/weights.ts";
-import { compare } from "../../shared/match/compare.ts";
+import { NO_WEIGHTS, readWeights } from "../../shared/strategies/learned/weights.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { Random } from "../../shared/world/random.ts";
 import { drawnSetup, openMatch } from "../support/matches.ts";

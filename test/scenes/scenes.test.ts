@@ -1,7 +1,7 @@
 // Holds each of the gallery's sentences true.
 import { expect, test } from "vitest";
-import { compare } from "../../shared/match/compare.ts";
-import { firstState } from "../../shared/match/setup.ts";
+import { compare } from "../../shared/compare/compare.ts";
+import { firstState } from "../../shared/engine/setup.ts";
 import { mainRegion } from "../../shared/scenes/floor.ts";
 import { SCENES, sceneById } from "../../shared/scenes/scenes.ts";
 import { solve } from "../../shared/solvers/solve.ts";

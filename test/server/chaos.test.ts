@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
 import { type Connection, InputError } from "../../client/connect.ts";
-import { LANE_NAMES } from "../../shared/lanes/lanes.ts";
-import { readRecording } from "../../shared/match/recording/read-recording.ts";
-import { checkRecording } from "../../shared/match/recording/replay.ts";
+import { readRecording } from "../../shared/compare/recording/read-recording.ts";
+import { checkRecording } from "../../shared/compare/recording/replay.ts";
 import { generateMap } from "../../shared/scenes/maps.ts";
 import { scatterUnits } from "../../shared/scenes/placement.ts";
+import { LANE_NAMES } from "../../shared/strategies/built-in.ts";
 import { Random } from "../../shared/world/random.ts";
 import { collide, STEP_X, STEP_Y, WAIT } from "../../shared/world/rules.ts";
 import { enter, eventually, expectServerState, metric, serverForFile, unreliableLine } from "../support/servers.ts";

@@ -1,7 +1,7 @@
 // Matches on a planner in the same thread, which a test works by hand.
-import { Match } from "../../shared/match/match.ts";
-import { Planner } from "../../shared/match/planner/planner.ts";
-import { firstState } from "../../shared/match/setup.ts";
+import { Match } from "../../shared/compare/match.ts";
+import { Planner } from "../../shared/engine/planner/planner.ts";
+import { firstState } from "../../shared/engine/setup.ts";
 import { drawn } from "./instances.ts";
 
 /** A setup drawn as for `drawn`. A unit without a capital has no order. */

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { type Connection, type ConnectOptions, connect } from "../../client/connect.ts";
 import { type RunningServer, startServer } from "../../server/start.ts";
-import { scoresOf } from "../../shared/match/recording/replay.ts";
+import { scoresOf } from "../../shared/compare/recording/replay.ts";
 import { GOALS_SHOWN } from "../../shared/protocol/mirror.ts";
 import { drawnSetup } from "./matches.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import * as muster from "../../shared/index.ts";
-import { NO_WEIGHTS } from "../../shared/learning/weights.ts";
+import { NO_WEIGHTS } from "../../shared/strategies/learned/weights.ts";
 import { quoted } from "../../shared/world/quoted.ts";
 
 const problem = { map: [".."], units: [{ start: [0, 0], goal: [1, 0] }] };

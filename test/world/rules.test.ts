@@ -101,8 +101,8 @@ it.each([
   [{ moves: 6 }, /"moves" is 6; expected 4 or 8/],
   [{ units: [{ start: [0, 0], goal: [2, 0] }] }, /unit 0's goal \(2, 0\) is outside the 2×2 map/],
   [{ units: [{ start: [1, 1], goal: [0, 0] }] }, /unit 0's start \(1, 1\) is inside a wall/],
-  [{ units: [{ start: [0, 0], goal: [1, 0], period: 0 }] }, /period is 0/],
-  [{ units: [null] }, /unit 0's start must be \[x, y\]/],
+  [{ units: [{ start: [0, 0], goal: [1, 0], period: 0 }] }, /period" is 0/],
+  [{ units: [null] }, /"units.0" is null/],
 ])("the problem %j is refused with its cause", (change, cause) => {
   expect(() => toInstance({ map: ["..", ".@"], units: [], ...change })).toThrow(cause);
 });

@@ -1,5 +1,5 @@
 // The matches that training plays: small, crowded generated maps on which work never runs out.
-import { type CompareRequest, compare } from "../../match/compare.ts";
+import { type CompareRequest, compare } from "../../compare/compare.ts";
 import { generateMap, type MapKind } from "../../scenes/maps.ts";
 import { scatterUnits } from "../../scenes/placement.ts";
 import type { Random } from "../../world/random.ts";

@@ -1,8 +1,16 @@
 // Trains from no weights at all: first the saboteur against lane `local`, then lane `learned`, now and then against it.
-import type { CompareRequest } from "../../match/compare.ts";
-import { wholeNumber } from "../../world/problem.ts";
+
+import type { CompareRequest } from "../../compare/compare.ts";
+import {
+  LARGEST_WEIGHT,
+  NO_WEIGHTS,
+  type Part,
+  valuesOf,
+  type Weights,
+  withValues,
+} from "../../strategies/learned/weights.ts";
 import { Random } from "../../world/random.ts";
-import { LARGEST_WEIGHT, NO_WEIGHTS, type Part, valuesOf, type Weights, withValues } from "../weights.ts";
+import { read, wholeNumber } from "../../world/schema.ts";
 import { drawEpisode, play } from "./episodes.ts";
 import { evolve } from "./evolution.ts";
 
@@ -70,8 +78,8 @@ export interface TrainingReport {
 
 /** The last report has the result. The same options give the same weights. */
 export function* train({ seed = 0, generations = DEFAULT_GENERATIONS }: TrainOptions = {}): Generator<TrainingReport> {
-  const random = new Random(wholeNumber('"seed"', seed, 0, 2 ** 31 - 1));
-  wholeNumber('"generations"', generations, 1, 100_000);
+  const random = new Random(read(wholeNumber(0, 2 ** 31 - 1), seed, '"seed"'));
+  read(wholeNumber(1, 100_000), generations, '"generations"');
   let weights = NO_WEIGHTS;
   for (const stage of STAGES) {
     for (const report of trainStage(stage, weights, Math.ceil(stage.share * generations), random)) {

@@ -6,7 +6,7 @@ import { type Distances, UNREACHABLE } from "../../search/distances.ts";
 import type { Search } from "../../search/search.ts";
 import type { Grid } from "../../world/grid.ts";
 import { InputError } from "../../world/input-error.ts";
-import { matchByFlow, SQUAD_SIZES } from "../bounds/squad-plan.ts";
+import { matchByFlow, SQUAD_SIZES, type SquadMemo } from "../flow/squad-plan.ts";
 import { matchCrowd } from "./crowd.ts";
 import { ringsAround } from "./rings.ts";
 
@@ -28,7 +28,7 @@ export function* assignGoals(
   units: readonly OrderedUnit[],
   target: number,
   claimed: Iterable<number> = [],
-  { hasty = false } = {},
+  { hasty = false, squadMemo = {} }: { hasty?: boolean; squadMemo?: SquadMemo } = {},
 ): Search<number[]> {
   const { grid } = distances;
   const leader = yield* checkReach(distances, units, target);
@@ -36,7 +36,7 @@ export function* assignGoals(
   const taken = new Set(claimed);
   const goals = nearestCells(grid, target, units.length, taken, leader);
   const cells = units.map(({ cell }) => cell);
-  const queued = !hasty && countsQueueing(units) && (yield* matchByFlow(grid, cells, goals, [...taken]));
+  const queued = !hasty && countsQueueing(units) && (yield* matchByFlow(grid, cells, goals, [...taken], squadMemo));
   if (queued) return queued;
   if (units.length <= EXACT_UNITS) return yield* matchExactly(distances, units, goals, leader);
   return yield* matchCrowd(distances, cells, goals);

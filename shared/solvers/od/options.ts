@@ -1,8 +1,7 @@
 // The ideas of the search that can be switched, and what switching them does to its guarantee.
-import { InputError } from "../../world/input-error.ts";
-import { oneOf } from "../../world/problem.ts";
-import { quoted } from "../../world/quoted.ts";
+import * as v from "valibot";
 import type { Moves } from "../../world/rules.ts";
+import { flag, number, oneOf, read, someFields } from "../../world/schema.ts";
 
 /** `pairs` is `rra` plus the delays of pairs of units and of queues at exits. `diagonal` is max(|dx|, |dy|). */
 export const HEURISTICS = ["pairs", "rra", "manhattan", "diagonal", "euclidean"] as const;
@@ -31,22 +30,20 @@ export interface Settings extends Required<OdOptions> {
   jointMoves: boolean;
 }
 
+export const OD_KEYS = {
+  partialExpansion: v.nullish(flag),
+  unitOrder: v.nullish(oneOf(UNIT_ORDERS), "nearest"),
+  independenceDetection: v.nullish(flag, true),
+  heuristic: v.nullish(oneOf(HEURISTICS), "pairs"),
+  heuristicWeight: v.nullish(number(0, MAX_HEURISTIC_WEIGHT), 1),
+};
+
+const odOptions = someFields(OD_KEYS);
+
 /** Fills in the defaults, and throws an `InputError` that names the first option that is wrong. */
 export function readOdOptions(options: OdOptions, jointMoves = false): Settings {
-  const heuristicWeight = options.heuristicWeight ?? 1;
-  if (typeof heuristicWeight !== "number" || !(heuristicWeight >= 0 && heuristicWeight <= MAX_HEURISTIC_WEIGHT)) {
-    throw new InputError(
-      `"heuristicWeight" is ${quoted(heuristicWeight)}; expected a number from 0 to ${MAX_HEURISTIC_WEIGHT}`,
-    );
-  }
-  return {
-    jointMoves,
-    partialExpansion: oneOf("partialExpansion", options.partialExpansion, [!jointMoves, jointMoves]),
-    unitOrder: oneOf("unitOrder", options.unitOrder, UNIT_ORDERS),
-    independenceDetection: oneOf("independenceDetection", options.independenceDetection, [true, false]),
-    heuristic: oneOf("heuristic", options.heuristic, HEURISTICS),
-    heuristicWeight,
-  };
+  const { partialExpansion, ...settings } = read(odOptions, options, "the options");
+  return { ...settings, jointMoves, partialExpansion: partialExpansion ?? !jointMoves };
 }
 
 /** How many times the true cost the heuristic can be. With 8 moves, a diagonal step may count for two. */

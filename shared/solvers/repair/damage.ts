@@ -4,7 +4,7 @@ import { downhill } from "../../search/downhill.ts";
 import type { Grid } from "../../world/grid.ts";
 import { type Path, turnsFor, type Unit } from "../../world/instance.ts";
 import { STEP_X } from "../../world/rules.ts";
-import type { Draft } from "../anytime/draft.ts";
+import type { Draft } from "../lns/draft.ts";
 
 /** A loss is worth a search if it is this many turns, or this share of the plan's cost. */
 const SETBACK_TURNS = 6;

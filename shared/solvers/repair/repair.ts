@@ -3,13 +3,13 @@
 import { UNREACHABLE } from "../../search/distances.ts";
 import type { Search } from "../../search/search.ts";
 import type { Path } from "../../world/instance.ts";
-import { countTurns, Draft, roomFor } from "../anytime/draft.ts";
-import { exchange, tollFor } from "../anytime/exchange.ts";
-import { findFirstPlan } from "../anytime/lacam.ts";
-import { place } from "../anytime/placement.ts";
 import { Attempt } from "../attempt.ts";
+import { findFirstPlan } from "../lacam/lacam.ts";
+import { countTurns, Draft, roomFor } from "../lns/draft.ts";
+import { exchange, tollFor } from "../lns/exchange.ts";
+import { place } from "../lns/placement.ts";
 import { isWalkable, leadsThrough, unitsNear, unitsSetBack } from "./damage.ts";
-import { leaveTable, takeTable } from "./warm-table.ts";
+import { leaveTable, takeTable, type WarmTable } from "./warm-table.ts";
 
 /** After this many failed groups, the next is everyone. */
 const MOST_ROUNDS = 6;
@@ -28,14 +28,19 @@ const POLISH_TRIES = 2;
  * the unit's old path, from its present cell, and comes back as the very same object unless the unit is replanned.
  * `opened` lists the cells whose walls have just been removed.
  */
-export function* repair(attempt: Attempt, previous: readonly (Path | undefined)[], opened: readonly number[]): Search {
+export function* repair(
+  attempt: Attempt,
+  previous: readonly (Path | undefined)[],
+  opened: readonly number[],
+  warm: WarmTable = {},
+): Search {
   const { grid, units } = attempt.instance;
   if (!Draft.fits(attempt, previous)) return yield* findFirstPlan(attempt);
   const walkable = units.map((unit, id) => {
     const path = previous[id];
     return path && isWalkable(grid, unit, path) ? path : undefined;
   });
-  const draft = new Draft(attempt, (yield* takeTable(attempt, walkable)) ?? roomFor(grid, previous));
+  const draft = new Draft(attempt, (yield* takeTable(warm, attempt, walkable)) ?? roomFor(grid, previous));
   const touched: number[] = [];
   for (let unit = draft.paths.indexOf(undefined); unit >= 0; unit = draft.paths.indexOf(undefined, unit + 1)) {
     if (draft.due()) yield;
@@ -58,7 +63,7 @@ export function* repair(attempt: Attempt, previous: readonly (Path | undefined)[
   if (!(yield* mend(draft, touched))) return;
   draft.offer();
   yield* polishAround(draft, previous, opened);
-  leaveTable(draft);
+  leaveTable(warm, draft);
 }
 
 /**

@@ -1,11 +1,10 @@
 // Reserving every path would be most of a repair's work in a busy room, so each repair leaves its table to the next,
 // which moves it on by the turns played since. A path that has changed meanwhile is simply reserved again.
-import type { Distances } from "../../search/distances.ts";
 import { NOBODY, Reservations } from "../../search/reservations.ts";
 import type { Search } from "../../search/search.ts";
 import type { Path } from "../../world/instance.ts";
-import { countTurns, type Draft, type Reserved } from "../anytime/draft.ts";
 import type { Attempt } from "../attempt.ts";
+import { countTurns, type Draft, type Reserved } from "../lns/draft.ts";
 
 /** Turns of the past that a table may hold before it is compacted. */
 const MOST_PAST = 64;
@@ -18,20 +17,26 @@ const PATHS_PER_SLICE = 100;
 
 type LeftBehind = Pick<Draft, "search" | "units" | "paths">;
 
-/** Distances live as long as the board's lane does, and so does its table. */
-const leftBehind = new WeakMap<Distances, LeftBehind>();
+/** Where one lane's repairs leave their table. */
+export interface WarmTable {
+  left?: LeftBehind;
+}
 
 /** Hands on a draft's table. No unit may be lifted, and the draft must not be used again. */
-export function leaveTable({ attempt, search, units, paths }: Draft): void {
+export function leaveTable(warm: WarmTable, { attempt, search, units, paths }: Draft): void {
   const mostBytes = MOST_BLOAT * Reservations.bytesFor(attempt.instance.grid, countTurns(paths)) + SPARE_BYTES;
-  if (search.bytes <= mostBytes) leftBehind.set(attempt.distances, { search, units, paths });
+  if (search.bytes <= mostBytes) warm.left = { search, units, paths };
 }
 
 /** The last repair's table, holding just those of `paths` that go on as they were, or undefined if it is of no use. */
-export function* takeTable(attempt: Attempt, paths: readonly (Path | undefined)[]): Search<Reserved | undefined> {
+export function* takeTable(
+  warm: WarmTable,
+  attempt: Attempt,
+  paths: readonly (Path | undefined)[],
+): Search<Reserved | undefined> {
   const { units } = attempt.instance;
-  const old = leftBehind.get(attempt.distances);
-  leftBehind.delete(attempt.distances);
+  const old = warm.left;
+  warm.left = undefined;
   const played = old && turnsPlayed(old.paths, paths);
   if (!old || played === undefined) return undefined;
   const { table } = old.search;

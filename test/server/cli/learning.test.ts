@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { NO_WEIGHTS, readWeights } from "../../../shared/learning/weights.ts";
+import { NO_WEIGHTS, readWeights } from "../../../shared/strategies/learned/weights.ts";
 import { jsonLines, muster, scratch } from "./muster.ts";
 
 test("train writes weights that load, and a curve", async () => {

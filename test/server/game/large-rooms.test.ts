@@ -1,6 +1,6 @@
 // A large match is played on a thread of its own, and must behave as a small one does.
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { Match } from "../../../shared/match/match.ts";
+import { Match } from "../../../shared/compare/match.ts";
 import * as servers from "../../support/servers.ts";
 import {
   drawnRoom,

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { Match } from "../../../shared/match/match.ts";
+import { Match } from "../../../shared/compare/match.ts";
 import * as servers from "../../support/servers.ts";
 import { drawnRoom, enter, eventually, expectServerState, metric, unreliableLine } from "../../support/servers.ts";
 

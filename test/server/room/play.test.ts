@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { readRecording } from "../../../shared/match/recording/read-recording.ts";
-import { checkRecording } from "../../../shared/match/recording/replay.ts";
+import { readRecording } from "../../../shared/compare/recording/read-recording.ts";
+import { checkRecording } from "../../../shared/compare/recording/replay.ts";
 import { GALLERY } from "../../../shared/scenes/gallery.ts";
 import { generateMap } from "../../../shared/scenes/maps.ts";
 import { scatterUnits } from "../../../shared/scenes/placement.ts";

@@ -3,8 +3,8 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { startServer } from "../../../server/start.ts";
-import { readRecording } from "../../../shared/match/recording/read-recording.ts";
-import { checkRecording } from "../../../shared/match/recording/replay.ts";
+import { readRecording } from "../../../shared/compare/recording/read-recording.ts";
+import { checkRecording } from "../../../shared/compare/recording/replay.ts";
 import { enter, eventually, stepToTheEnd, tempFolder } from "../../support/servers.ts";
 
 const FIXTURES = join(import.meta.dirname, "../../fixtures");

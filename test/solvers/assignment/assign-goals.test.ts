@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { Distances, UNREACHABLE } from "../../../shared/search/distances.ts";
 import { finish } from "../../../shared/search/search.ts";
 import { assignGoals, EXACT_UNITS } from "../../../shared/solvers/assignment/assign-goals.ts";
-import { SQUAD_SIZES } from "../../../shared/solvers/bounds/squad-plan.ts";
+import { SQUAD_SIZES } from "../../../shared/solvers/flow/squad-plan.ts";
 import { Grid } from "../../../shared/world/grid.ts";
 import { InputError } from "../../../shared/world/input-error.ts";
 import { drawn, instances } from "../../support/instances.ts";

@@ -1,0 +1,25 @@
+// Paths for a squad whose goals are given and are not those of its flow, as after an edit. The unit with the deepest
+// goal is planned first, so that none parks in the way of another. That often meets the flow's bound all the same.
+import type { Search } from "../../search/search.ts";
+import type { Path, Unit } from "../../world/instance.ts";
+import { Attempt } from "../attempt.ts";
+import { Draft, roomFor } from "../lns/draft.ts";
+import { type Patience, place } from "../lns/placement.ts";
+
+const PATIENCE: Patience = { hurryAt: 200_000, giveUpAt: 200_000, evictionsEach: 2 };
+
+/** A path for each unit, as if they had the board to themselves, or undefined if that is not found quickly. */
+export function* planColumn(attempt: Attempt, units: readonly Unit[]): Search<readonly Path[] | undefined> {
+  const { instance, distances, seed, memoryBytes } = attempt;
+  const depths: number[] = [];
+  for (const { start, goal } of units) {
+    const field = distances.to(goal, start);
+    depths.push(units.reduce((sum, other) => sum + field.from(other.start), 0));
+    if (distances.sliceSpent()) yield;
+  }
+  const alone = new Attempt({ grid: instance.grid, units }, { distances, seed, memoryBytes });
+  const draft = new Draft(alone, roomFor(instance.grid, []));
+  const order = [...units.keys()].sort((a, b) => depths[b] - depths[a]);
+  if (yield* place(draft, order, PATIENCE)) draft.offer();
+  return alone.paths;
+}

@@ -1,0 +1,248 @@
+// A minimum-cost flow over time (Yu and LaValle 2013): units of period 1 that may take each other's goals, one unit a
+// cell and turn, at the least sum of arrival turns. A unit leaves the flow when it arrives, so by itself the flow lets
+// others walk through parked units. It is solved by successive shortest paths, on spots that are made as the search
+// meets them, under potentials that start from the distance to the nearest goal.
+import FlatQueue from "flatqueue";
+import { grown } from "../../search/grown.ts";
+import type { Search } from "../../search/search.ts";
+import type { Grid } from "../../world/grid.ts";
+import { WAIT } from "../../world/rules.ts";
+import { indexOf, PLACE, SpaceTime, TURN } from "../lazy-cbs/space-time.ts";
+
+/** The largest sum of turns. Up to it, weights are exact, and all the tie-breaks together weigh less than one turn. */
+export const MOST_TURNS = 2 ** 16;
+const TURN_WEIGHT = 2 ** 33;
+/** The first tie-break keeps off the homes of units outside the flow. */
+const TRESPASS_WEIGHT = 2 ** 14;
+const SPOTS_PER_SLICE = 5000;
+
+/** The second evens out the arrivals, which sends the front units deepest. */
+const arrivalWeight = (turn: number): number => turn * TURN_WEIGHT + turn * turn;
+
+export class Flow {
+  /** By goal: the first turn at which its unit may arrive. */
+  readonly opens: Int32Array;
+  /** By home: the turn by which its unit has arrived. From then on, no move leads out of its cell. */
+  readonly closes: Int32Array;
+  /** Spots searched so far. */
+  work = 0;
+
+  readonly #grid: Grid;
+  readonly #space: SpaceTime;
+  readonly #nearest: Uint16Array;
+  /** By cell: one more than its index among the homes, or 0. */
+  readonly #homes: Uint16Array;
+  /** By goal: the spot at which its unit arrives, or 0. */
+  readonly #arrivals: Int32Array;
+  // These are by spot, through `indexOf`.
+  /** The spot from which a unit comes to it, or 0. */
+  #before = new Int32Array(1024);
+  /** A lower bound on the weight from there to a goal. Each search raises it where it has been. */
+  #potentials = new Float64Array(1024);
+  #keys = new Float64Array(1024);
+  /** `stamp` if the present search has reached it, and one more once it has settled it. */
+  #marks = new Int32Array(1024);
+  #parents = new Int32Array(1024);
+  /** How the search left the parent: for a spot, for the complement of a goal, or 0 for back along its route. */
+  #vias = new Int32Array(1024);
+
+  #stamp = 0;
+  #source = 0;
+  #key = 0;
+  #end = { key: 0, parent: 0, via: 0 };
+  readonly #open = new FlatQueue<number>();
+  /** Open spots whose key is the present one. Most are, and a stack is cheaper than a heap. */
+  readonly #level: number[] = [];
+  /** What undoes each change so far. */
+  readonly #undoers: (() => void)[] = [];
+
+  /**
+   * `homes` are the goals, then the cells where other units stay. `nearest` is a lower bound on each cell's steps to a
+   * goal, which falls by at most one with a step.
+   */
+  constructor(grid: Grid, homes: readonly number[], goalCount: number, nearest: Uint16Array) {
+    this.#grid = grid;
+    this.#space = new SpaceTime(grid);
+    this.#nearest = nearest;
+    this.#homes = new Uint16Array(grid.size);
+    for (const [home, cell] of homes.entries()) this.#homes[cell] = home + 1;
+    this.#arrivals = new Int32Array(goalCount);
+    this.opens = new Int32Array(goalCount);
+    this.closes = new Int32Array(homes.length).fill(MOST_TURNS);
+  }
+
+  /** The sum of the arrival turns. */
+  get turns(): number {
+    return this.#arrivals.reduce((sum, spot) => sum + this.#space.fields[spot + TURN], 0);
+  }
+
+  /** A mark to `rewind` to. */
+  get changes(): number {
+    return this.#undoers.length;
+  }
+
+  rewind(changes: number): void {
+    while (this.#undoers.length > changes) this.#undoers.pop()?.();
+  }
+
+  /** Changes a value in `opens` or `closes`. Routes that break the new limit stay until they are diverted. */
+  limit(limits: Int32Array, home: number, turn: number): void {
+    const old = limits[home];
+    limits[home] = turn;
+    this.#undoers.push(() => {
+      limits[home] = old;
+    });
+  }
+
+  /** The index of the home on a cell, or -1. */
+  homeAt(cell: number): number {
+    return this.#homes[cell] - 1;
+  }
+
+  /** The cells of the unit that arrives at a goal, by turn. Two such routes may swap or cross. */
+  route(goal: number): number[] {
+    const cells: number[] = [];
+    for (let spot = this.#arrivals[goal]; spot !== 0; spot = this.#before[indexOf(spot)]) {
+      cells.push(this.#space.fields[spot + PLACE]);
+    }
+    this.work += cells.length >> 3;
+    return cells.reverse();
+  }
+
+  /** Adds a unit, and moves the others as that needs. False if the sum or the work would pass its limit. */
+  add(start: number, mostWork: number): Search<boolean> {
+    const source = this.#spotAt(start, 0);
+    return this.#augment(source, (MOST_TURNS - this.turns) * TURN_WEIGHT - this.#potentials[indexOf(source)], mostWork);
+  }
+
+  /** Finds another way on for the unit on a cell at a turn, whose next move breaks a limit. False as for `add`. */
+  divert(cell: number, turn: number, mostTurns: number, mostWork: number): Search<boolean> {
+    return this.#augment(this.#spotAt(cell, turn), (mostTurns + 1 - this.turns) * TURN_WEIGHT, mostWork);
+  }
+
+  *#augment(source: number, mostKey: number, mostWork: number): Search<boolean> {
+    this.#stamp += 2;
+    this.#source = source;
+    this.#key = 0;
+    this.#end = { key: mostKey, parent: 0, via: 0 };
+    this.#open.clear();
+    this.#level.length = 0;
+    this.#level.push(source);
+    this.#keys[indexOf(source)] = 0;
+    this.#marks[indexOf(source)] = this.#stamp;
+    const settled: number[] = [];
+    while (!this.#settle(settled)) {
+      if (this.work > mostWork) return false;
+      yield;
+    }
+    let { key, parent, via } = this.#end;
+    if (parent === 0) return false;
+
+    const rises = settled.map((index) => key - this.#keys[index]);
+    this.#raise(settled, rises, 1);
+    this.#undoers.push(() => this.#raise(settled, rises, -1));
+    for (; parent !== source; [parent, via] = [this.#parents[indexOf(parent)], this.#vias[indexOf(parent)]]) {
+      this.#follow(parent, via);
+    }
+    this.#follow(source, via);
+    return true;
+  }
+
+  #raise(indexes: readonly number[], rises: readonly number[], sign: 1 | -1): void {
+    for (let at = 0; at < indexes.length; at++) this.#potentials[indexes[at]] += sign * rises[at];
+  }
+
+  #follow(spot: number, via: number): void {
+    const index = via < 0 ? ~via : indexOf(via || spot);
+    const links = (): Int32Array => (via < 0 ? this.#arrivals : this.#before);
+    const old = links()[index];
+    links()[index] = via === 0 ? 0 : spot;
+    this.#undoers.push(() => {
+      links()[index] = old;
+    });
+  }
+
+  /** Runs Dijkstra's search for a slice of time. True once it is over. */
+  #settle(settled: number[]): boolean {
+    for (const until = this.work + SPOTS_PER_SLICE; this.work < until; ) {
+      if (this.#level.length === 0) {
+        if (this.#open.length === 0) return true;
+        this.#key = this.#open.peekValue() as number;
+        this.#level.push(this.#open.pop() as number);
+      }
+      if (this.#key >= this.#end.key) return true;
+      const spot = this.#level.pop() as number;
+      if (this.#marks[indexOf(spot)] > this.#stamp) continue;
+      this.#marks[indexOf(spot)]++;
+      settled.push(indexOf(spot));
+      this.#expand(spot);
+      this.work++;
+    }
+    return false;
+  }
+
+  /** The search stands where a unit leaves a spot. To take a place that is held is to push its holder back a step. */
+  #expand(spot: number): void {
+    const cell = this.#space.fields[spot + PLACE];
+    const turn = this.#space.fields[spot + TURN];
+    const spent = this.#key - this.#potentials[indexOf(spot)];
+    const before = this.#before[indexOf(spot)];
+    if (before !== 0) this.#reach(before, spent - this.#toll(cell), spot, 0);
+    const home = this.homeAt(cell);
+    if (home >= 0) {
+      const isOpen = home < this.opens.length && turn >= this.opens[home] && turn <= this.closes[home];
+      const rival = isOpen ? this.#arrivals[home] : spot;
+      const refund = arrivalWeight(this.#space.fields[rival + TURN]);
+      if (rival !== spot) this.#reach(rival, spent + arrivalWeight(turn) - refund, spot, ~home);
+      if (turn >= this.closes[home]) return;
+    }
+    const { exits, offsets } = this.#grid;
+    for (let ways = exits[cell] | (1 << WAIT); ways !== 0; ways &= ways - 1) {
+      const nextCell = cell + offsets[31 - Math.clz32(ways & -ways)];
+      const next = this.#spotAt(nextCell, turn + 1);
+      const rival = this.#before[indexOf(next)];
+      if (rival === 0) this.#reach(next, spent + this.#toll(nextCell), spot, next);
+      else if (rival !== spot) this.#reach(rival, spent, spot, next);
+    }
+  }
+
+  /** The search ends at a free goal, whose holder is spot 0, or by making up for the move that the source gives up. */
+  #reach(spot: number, spent: number, parent: number, via: number): void {
+    const key = spot === 0 ? spent : spent + this.#potentials[indexOf(spot)];
+    if (key >= this.#end.key) return;
+    if (spot === 0 || spot === this.#source) {
+      this.#end = { key, parent, via };
+      return;
+    }
+    const index = indexOf(spot);
+    if (this.#marks[index] >= this.#stamp && this.#keys[index] <= key) return;
+    this.#marks[index] = this.#stamp;
+    this.#keys[index] = key;
+    this.#parents[index] = parent;
+    this.#vias[index] = via;
+    if (key === this.#key) this.#level.push(spot);
+    else this.#open.push(spot, key);
+  }
+
+  #toll(cell: number): number {
+    return this.#homes[cell] > this.#arrivals.length ? TRESPASS_WEIGHT : 0;
+  }
+
+  #spotAt(cell: number, turn: number): number {
+    return this.#space.find(cell, turn) || this.#create(cell, turn);
+  }
+
+  #create(cell: number, turn: number): number {
+    const spot = this.#space.at(cell, turn);
+    if (indexOf(spot) === this.#before.length) {
+      this.#before = grown(this.#before);
+      this.#potentials = grown(this.#potentials);
+      this.#keys = grown(this.#keys);
+      this.#marks = grown(this.#marks);
+      this.#parents = grown(this.#parents);
+      this.#vias = grown(this.#vias);
+    }
+    this.#potentials[indexOf(spot)] = arrivalWeight(turn + this.#nearest[cell]);
+    return spot;
+  }
+}

@@ -1,0 +1,115 @@
+// A squad's goals and paths, chosen together, so that its queueing counts. An order takes its assignment from here.
+// The queue bound asks again about the same cells and gets the same paths, which most often meet it: that is why this
+// assignment is the easiest to prove.
+import type { Search } from "../../search/search.ts";
+import type { Grid } from "../../world/grid.ts";
+import type { Path } from "../../world/instance.ts";
+import { ringsAround } from "../assignment/rings.ts";
+import { SquadSearch } from "./squad.ts";
+
+/** The sizes of squad that are worth a flow. */
+export const SQUAD_SIZES = { least: 4, most: 64 } as const;
+
+/** An order waits for its goals, so this is less than a turn. */
+const MOST_WORK = 700_000;
+/** A unit that gives way is guessed to lose this many times the least that it could. */
+const GIVING_WAY_FACTOR = 2;
+const RINGS_PER_SLICE = 32;
+
+export interface SquadPlan {
+  /** No assignment of these goals costs less. */
+  readonly bound: number;
+  /** By start. Empty if the work ran out. The units on claimed cells may have to give way. */
+  readonly paths: ReadonlyMap<number, Path>;
+  readonly cost: number;
+  readonly work: number;
+}
+
+/** The last squad plan on one board. An order's assignment and its proof ask the same question, one after the other. */
+export interface SquadMemo {
+  last?: { question: string; plan: SquadPlan };
+}
+
+/** For units of period 1 that stay. `claimed` holds the goals of the other units that stay. */
+export function* planSquad(
+  grid: Grid,
+  starts: readonly number[],
+  goals: readonly number[],
+  claimed: readonly number[],
+  memo: SquadMemo,
+  workLeft = MOST_WORK,
+): Search<SquadPlan> {
+  const mostWork = Math.min(workLeft, MOST_WORK);
+  const cells = [starts, goals, claimed].map((list) => Int32Array.from(list).sort());
+  const question = [grid.revision, ...cells].join(" ");
+  if (memo.last?.question === question) return memo.last.plan;
+
+  const direct = new SquadSearch(grid, { starts, goals, idle: [], avoided: claimed }, mostWork);
+  yield* direct.run();
+  let { paths = [], work } = direct;
+  const givingWay = GIVING_WAY_FACTOR * leastGivingWay(paths, new Set(claimed));
+  if (givingWay > 0) {
+    const walled = grid.clone();
+    walled.edit({ add: claimed, remove: [] });
+    yield;
+    if (yield* areJoined(walled, [...goals, ...starts])) {
+      const around = new SquadSearch(walled, { starts, goals, idle: [], avoided: [] }, mostWork - work);
+      yield* around.run(costOf(paths) + givingWay);
+      paths = around.paths ?? paths;
+      work += around.work;
+    }
+  }
+  const plan = { bound: direct.bound, paths: new Map(paths.map((path) => [path[0], path])), cost: costOf(paths), work };
+  if (mostWork === MOST_WORK) memo.last = { question, plan };
+  return plan;
+}
+
+/**
+ * A goal for the unit of period 1 on each start, or undefined if the squad's size or the work rules it out. So does a
+ * shared start, since a cell of the flow carries one unit.
+ */
+export function* matchByFlow(
+  grid: Grid,
+  starts: readonly number[],
+  goals: readonly number[],
+  claimed: readonly number[],
+  memo: SquadMemo,
+): Search<number[] | undefined> {
+  if (starts.length < SQUAD_SIZES.least || starts.length > SQUAD_SIZES.most) return undefined;
+  if (new Set(starts).size < starts.length) return undefined;
+  const { paths } = yield* planSquad(grid, starts, goals, claimed, memo);
+  if (paths.size === 0) return undefined;
+  const assigned = starts.map((start) => paths.get(start)?.at(-1) as number);
+  // A unit that keeps its cell is no part of the squad to the queue bound, which may then break ties another way.
+  const kept = starts.filter((start, unit) => assigned[unit] === start);
+  if (kept.length === 0) return assigned;
+  const isFree = (cell: number): boolean => !kept.includes(cell);
+  const rest = yield* matchByFlow(grid, starts.filter(isFree), goals.filter(isFree), [...claimed, ...kept], memo);
+  return rest ? starts.map((start) => (isFree(start) ? (rest.shift() as number) : start)) : assigned;
+}
+
+function costOf(paths: readonly Path[]): number {
+  return paths.reduce((cost, path) => cost + path.length - 1, 0);
+}
+
+/** What the units on claimed cells lose if each is back the turn after the last path has passed. */
+function leastGivingWay(paths: readonly Path[], claimed: ReadonlySet<number>): number {
+  const returns = new Map<number, number>();
+  for (const path of paths) {
+    for (const [turn, cell] of path.entries()) {
+      if (claimed.has(cell)) returns.set(cell, Math.max(returns.get(cell) ?? 0, turn + 1));
+    }
+  }
+  return [...returns.values()].reduce((sum, turn) => sum + turn, 0);
+}
+
+function* areJoined(grid: Grid, cells: readonly number[]): Search<boolean> {
+  const missing = new Set(cells.filter((cell) => !grid.walls[cell]));
+  let rings = 0;
+  for (const ring of ringsAround(grid, [cells[0]])) {
+    for (const cell of ring) missing.delete(cell);
+    if (missing.size === 0) return true;
+    if (++rings % RINGS_PER_SLICE === 0) yield;
+  }
+  return false;
+}
