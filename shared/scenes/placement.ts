@@ -1,11 +1,13 @@
 // Seeded ways to put units on a map. Every unit can reach its goal when alone.
+
+import { Flood } from "../search/nearest-cell.ts";
 import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { toPoints } from "../world/points.ts";
 import { checkUnitCount, type ProblemUnit } from "../world/problem.ts";
 import { quoted } from "../world/quoted.ts";
 import { Random } from "../world/random.ts";
-import { flood, mainRegion } from "./floor.ts";
+import { mainRegion } from "./floor.ts";
 
 /** Starts and goals anywhere. With `furtherGoals`, each unit has that many more in `then`, no two in a row alike. */
 export function scatterUnits(
@@ -37,11 +39,15 @@ export function squadUnits(map: readonly string[], count: number, { seed = 0, cr
   const random = new Random(seed);
   const size = crossing ? Math.ceil(count / 2) : count;
   const region = regionFor(grid, crossing ? 2 * size : size);
-  const byDistance = flood(grid, region[random.below(region.length)]);
+  const flood = new Flood(grid);
+  const byDistance = flood.from(region[random.below(region.length)]).all();
   const home = byDistance.slice(0, size);
   const atHome = new Set(crossing ? home : []);
   const target = byDistance[byDistance.length - 1 - random.below(byDistance.length / 2)];
-  const away = flood(grid, target).filter((cell) => !atHome.has(cell));
+  const away = flood
+    .from(target)
+    .all()
+    .filter((cell) => !atHome.has(cell));
   const march = (starts: number[], goals: number[]): ProblemUnit[] => {
     const places = random.shuffle(goals.slice(0, starts.length));
     return starts.map((start, unit) => ({ start: grid.point(start), goal: grid.point(places[unit]) }));

@@ -2,7 +2,8 @@
 
 import type { WallEvent } from "../formats/edits.ts";
 import { findRoute } from "../search/a-star.ts";
-import type { Grid } from "../world/grid.ts";
+import { Flood } from "../search/nearest-cell.ts";
+import { Grid } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import type { Unit } from "../world/instance.ts";
 import { type Problem, toInstance } from "../world/problem.ts";
@@ -33,14 +34,15 @@ const DETOUR_CELLS = 4096;
  * Up to `count` edits, each just ahead of some unit on its shortest route. None covers a start or a goal, a wall that
  * stays cuts nothing off, and every door opens again. There are fewer only if the routes offer too few places.
  */
-export function randomEdits(problem: Problem, { count, kind, seed = 0 }: RandomEditOptions): WallEvent[] {
+export function randomEdits(problem: Problem, { count, kind = "walls", seed = 0 }: RandomEditOptions): WallEvent[] {
   if (!Number.isInteger(count) || count < 0 || count > MOST_EDITS) {
     throw new InputError(`the number of random edits is ${quoted(count)}; expected 0 to the limit of ${MOST_EDITS}`);
   }
   const doors = read(oneOf(EDIT_KINDS), kind, '"kind"') === "doors";
   const { grid, units } = toInstance(problem, { sharedGoals: true });
   const random = new Random(seed);
-  const edited = grid.clone();
+  // With 4 moves, so that no way round a new wall cuts its corner. Diagonals join no cells that 4 moves do not.
+  const edited = new Grid(grid.width, grid.height, grid.walls.slice(), 4);
   const taken = new Set(units.flatMap(({ start, goal }) => [start, goal]));
   const routes = new Map<Unit, number[]>();
   const events: WallEvent[] = [];
@@ -64,10 +66,6 @@ export function randomEdits(problem: Problem, { count, kind, seed = 0 }: RandomE
   return events.sort((a, b) => a.turn - b.turn);
 }
 
-function neighbours(grid: Grid, cell: number): number[] {
-  return [0, 1, 2, 3].filter((way) => (grid.exits[cell] >> way) & 1).map((way) => cell + grid.offsets[way]);
-}
-
 /** The cells from wall to wall across a step, or none if that is wider than a door. */
 function doorAt(grid: Grid, from: number, cell: number): number[] {
   const cells = [cell];
@@ -81,12 +79,12 @@ function doorAt(grid: Grid, from: number, cell: number): number[] {
 
 /** Adds a wall if the cells beside it can still reach each other. */
 function wallUnlessItCuts(grid: Grid, cell: number): boolean {
-  const sides = neighbours(grid, cell);
-  const reached = new Set([cell, sides[0]]);
-  for (const from of reached) {
-    if (sides.every((side) => reached.has(side))) return grid.edit({ add: [cell], remove: [] }).add.length > 0;
-    if (reached.size > DETOUR_CELLS) break;
-    if (from !== cell) for (const next of neighbours(grid, from)) reached.add(next);
-  }
-  return false;
+  const sides = grid.neighbours(cell);
+  const flood = new Flood(grid).from(sides[0]);
+  const areJoined = (): boolean => sides.every((side) => flood.hasReached(side));
+  flood.find(
+    () => areJoined() || flood.reached >= DETOUR_CELLS,
+    (next) => next !== cell,
+  );
+  return areJoined() && grid.edit({ add: [cell], remove: [] }).add.length > 0;
 }

@@ -1,6 +1,8 @@
 // D* Lite (Koenig and Likhachev 2002): mends a reverse search after walls change, working only on the cells whose
 // distance changes. Afterwards the search is as if it had been run on the new walls.
 // Its keys stay aimed at the first origin, so they never need the paper's correction for a start that has moved.
+
+import { lowestBit } from "../world/bits.ts";
 import { STEP_X, STEP_Y } from "../world/rules.ts";
 import { type RraStar, type Table, UNLIMITED } from "./rra-star.ts";
 
@@ -66,7 +68,7 @@ function forgetUnsupported(search: RraStar, touched: readonly number[]): number[
     table[cell] = 0;
     lost.push(cell);
     for (let ways = exits[cell]; ways !== 0; ways &= ways - 1) {
-      const next = cell + offsets[31 - Math.clz32(ways & -ways)];
+      const next = cell + offsets[lowestBit(ways)];
       if (table[next] === entry + 1) suspects.push(next);
     }
   }
@@ -77,7 +79,7 @@ function isSupported({ grid, goal, table }: RraStar, cell: number): boolean {
   if (grid.walls[cell]) return false;
   if (cell === goal) return true;
   for (let ways = grid.exits[cell]; ways !== 0; ways &= ways - 1) {
-    if (table[cell + grid.offsets[31 - Math.clz32(ways & -ways)]] === table[cell] - 1) return true;
+    if (table[cell + grid.offsets[lowestBit(ways)]] === table[cell] - 1) return true;
   }
   return false;
 }

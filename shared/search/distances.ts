@@ -1,4 +1,6 @@
 // True walking distances: found lazily by RRA*, mended after edits by D* Lite, and held under a memory budget.
+
+import { lowestBit } from "../world/bits.ts";
 import type { Grid } from "../world/grid.ts";
 import { mend } from "./d-star-lite.ts";
 import { RraStar, type Table, UNLIMITED } from "./rra-star.ts";
@@ -103,7 +105,7 @@ export class DistanceField {
     const { exits, offsets } = this.#owner.grid;
     let best = UNREACHABLE;
     for (let ways = exits[cell]; ways !== 0; ways &= ways - 1) {
-      best = Math.min(best, this.from(cell + offsets[31 - Math.clz32(ways & -ways)]) + 1);
+      best = Math.min(best, this.from(cell + offsets[lowestBit(ways)]) + 1);
     }
     return best;
   }

@@ -1,3 +1,4 @@
+import { lowestBit } from "../world/bits.ts";
 import type { Grid } from "../world/grid.ts";
 import { WAIT } from "../world/rules.ts";
 
@@ -10,12 +11,15 @@ const NEAR_CELLS = 64;
 
 type CellTest = (cell: number) => boolean;
 
-/** A breadth-first search that can go on from where it stopped. Its memory grows with the area searched. */
+/**
+ * Breadth-first search over the steps that the walls allow. It can go on from where it stopped, and its memory grows
+ * with the area searched. Wherever a method takes `passable`, the flood enters only cells that pass that test.
+ */
 export class Flood {
   readonly #grid: Grid;
   /** For each cell that has been reached, one more than the direction of the step into it. */
   readonly #pages: (Uint8Array | undefined)[];
-  /** The first `#length` are the cells reached, nearest first. Those before `#head` have been looked at. */
+  /** The first `#length` are the cells reached, nearest first. Those before `#head` have been expanded. */
   readonly #queue: number[] = [];
   #length = 0;
   #head = 0;
@@ -31,42 +35,64 @@ export class Flood {
   }
 
   /** Starts afresh. For many searches in a row, this is quicker than a new flood for each. */
-  from(start: number): this {
+  from(starts: number | readonly number[]): this {
     const queue = this.#queue;
     for (let at = 0; at < this.#length; at++) this.#pageOf(queue[at])[queue[at] & IN_PAGE] = 0;
-    this.#pageOf(start)[start & IN_PAGE] = WAIT + 1;
-    queue[0] = start;
-    this.#length = 1;
-    this.#head = 0;
+    this.#length = this.#head = 0;
+    for (const start of typeof starts === "number" ? [starts] : starts) {
+      this.#pageOf(start)[start & IN_PAGE] = WAIT + 1;
+      queue[this.#length++] = start;
+    }
     return this;
   }
 
-  /** The nearest cell that is wanted, which may be the start. A later call goes on from that cell. */
+  hasReached(cell: number): boolean {
+    return this.#pageOf(cell)[cell & IN_PAGE] !== 0;
+  }
+
+  /** The nearest cell that is wanted, which may be a start. A later call goes on from that cell. */
   find(wanted: CellTest, passable?: CellTest): number | undefined {
-    const { exits, offsets } = this.#grid;
-    const queue = this.#queue;
-    for (; this.#head < this.#length; this.#head++) {
-      const cell = queue[this.#head];
+    for (; this.#head < this.#length; this.#expandNext(passable)) {
+      const cell = this.#queue[this.#head];
       if (wanted(cell)) return cell;
-      for (let ways = exits[cell]; ways !== 0; ways &= ways - 1) {
-        const direction = 31 - Math.clz32(ways & -ways);
-        const next = cell + offsets[direction];
-        const page = this.#pageOf(next);
-        if (page[next & IN_PAGE] !== 0 || (passable && !passable(next))) continue;
-        page[next & IN_PAGE] = direction + 1;
-        queue[this.#length++] = next;
-      }
     }
     return undefined;
   }
 
-  /** A shortest route from the start to a cell that has been found. */
+  /** Every cell in reach, nearest first. */
+  all(passable?: CellTest): number[] {
+    while (this.#head < this.#length) this.#expandNext(passable);
+    return this.#queue.slice(0, this.#length);
+  }
+
+  /** The cells 0, 1, 2 and so on steps from the nearest start, a ring at a time, for as long as there are any. */
+  *rings(passable?: CellTest): Generator<readonly number[], void, undefined> {
+    for (let end = this.#length; this.#head < end; end = this.#length) {
+      yield this.#queue.slice(this.#head, end);
+      while (this.#head < end) this.#expandNext(passable);
+    }
+  }
+
+  /** A shortest route from the one start to a cell that has been found. */
   routeTo(end: number): number[] {
     const route = [end];
     for (let cell = end; cell !== this.#queue[0]; route.push(cell)) {
       cell -= this.#grid.offsets[this.#pageOf(cell)[cell & IN_PAGE] - 1];
     }
     return route.reverse();
+  }
+
+  #expandNext(passable: CellTest | undefined): void {
+    const { exits, offsets } = this.#grid;
+    const cell = this.#queue[this.#head++];
+    for (let ways = exits[cell]; ways !== 0; ways &= ways - 1) {
+      const direction = lowestBit(ways);
+      const next = cell + offsets[direction];
+      const page = this.#pageOf(next);
+      if (page[next & IN_PAGE] !== 0 || (passable && !passable(next))) continue;
+      page[next & IN_PAGE] = direction + 1;
+      this.#queue[this.#length++] = next;
+    }
   }
 
   #pageOf(cell: number): Uint8Array {
@@ -117,10 +143,10 @@ export function claimAllNearest(grid: Grid, starts: readonly number[], claimed: 
   };
   // A unit under a wall can step off to sides that are not joined, so no flood that others may share starts there.
   const findFarFromWall = (start: number): number | undefined =>
-    grid.offsets
+    grid
+      .neighbours(start)
       .values()
-      .filter((_, direction) => (grid.exits[start] >> direction) & 1)
-      .map((offset) => findFar(start + offset))
+      .map(findFar)
       .find((cell) => cell !== undefined);
   return starts.map((start) => {
     const cell = findNear(start) ?? (grid.walls[start] ? findFarFromWall(start) : findFar(start));

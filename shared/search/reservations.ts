@@ -1,6 +1,7 @@
 // Who is where at every turn, kept as each cell's safe intervals and updated in place.
 import type { Grid } from "../world/grid.ts";
 import type { Path } from "../world/instance.ts";
+import { diagonalSide } from "../world/rules.ts";
 import type { Search } from "./search.ts";
 
 /** The last turn of an interval that never ends. */
@@ -90,11 +91,10 @@ export class Reservations {
 
   /** The unit that a step landing at `turn` would cross diagonally, or `NOBODY`. */
   crosser(from: number, to: number, turn: number): number {
-    const { width } = this.grid;
-    const across = (to % width) - (from % width);
-    if (across === 0 || across === to - from) return NOBODY;
-    const passer = this.#mover(from + across, to - across, turn);
-    return passer === NOBODY ? this.#mover(to - across, from + across, turn) : passer;
+    const side = diagonalSide(this.grid.width, from, to);
+    if (side === 0) return NOBODY;
+    const passer = this.#mover(from + side, to - side, turn);
+    return passer === NOBODY ? this.#mover(to - side, from + side, turn) : passer;
   }
 
   /** The units that a path would collide with, in the order that it meets them. */

@@ -1,5 +1,7 @@
 // Reverse Resumable A* (Silver 2005): A* from a goal towards an origin, which stops when it has answered a question
 // and goes on from its open list at the next. Every cell that it closes has its true distance.
+
+import { lowestBit } from "../world/bits.ts";
 import type { Grid } from "../world/grid.ts";
 
 /** 1 + each closed cell's steps to the goal, and 0 for any other, so that fresh memory needs no filling. */
@@ -111,7 +113,7 @@ export class RraStar {
       cells[kept] = cell;
       kept += -(better & ~near) >>> 31;
       for (let due = better & near; due !== 0; due &= due - 1) {
-        const next = cell + offsets[31 - Math.clz32(due & -due)];
+        const next = cell + offsets[lowestBit(due)];
         table[next] = steps + 1;
         cells[count++] = next;
       }

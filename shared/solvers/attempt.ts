@@ -1,7 +1,6 @@
 import { Distances } from "../search/distances.ts";
 import type { Search } from "../search/search.ts";
 import { type Instance, type Path, planCost } from "../world/instance.ts";
-import type { SquadMemo } from "./flow/squad-plan.ts";
 
 const DEFAULT_MEMORY_BYTES = 256 * 2 ** 20;
 
@@ -13,6 +12,21 @@ export interface Refutation {
 }
 
 export type Status = "optimal" | "feasible" | "unsolvable" | "timeout";
+
+/** Paths for a squad in which any unit may take any goal, as flow/ finds them. */
+export interface SquadPlan {
+  /** No assignment of these goals costs less. */
+  readonly bound: number;
+  /** By start. Empty if the work ran out. The units on claimed cells may have to give way. */
+  readonly paths: ReadonlyMap<number, Path>;
+  readonly cost: number;
+  readonly work: number;
+}
+
+/** The last squad plan on one board. An order's assignment and its proof ask the same question, one after the other. */
+export interface SquadMemo {
+  last?: { question: string; plan: SquadPlan };
+}
 
 export interface AttemptOptions {
   /** Warm distances for the instance's grid. */

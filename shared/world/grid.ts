@@ -1,3 +1,4 @@
+import { lowestBit } from "./bits.ts";
 import { InputError } from "./input-error.ts";
 import { LIMITS } from "./limits.ts";
 import { exitsAt, type Moves, STEP_X, STEP_Y, WAIT } from "./rules.ts";
@@ -138,11 +139,18 @@ export class Grid {
     return -1;
   }
 
+  /** The cells to which the walls allow a step. It allocates, so hot loops read `exits` instead. */
+  neighbours(cell: number): number[] {
+    const cells: number[] = [];
+    for (let ways = this.exits[cell]; ways !== 0; ways &= ways - 1) cells.push(cell + this.offsets[lowestBit(ways)]);
+    return cells;
+  }
+
   /** Whether the walls allow a move. They always allow a wait. */
   allows(from: number, to: number): boolean {
     if (from === to) return true;
     for (let exits = this.exits[from]; exits !== 0; exits &= exits - 1) {
-      if (from + this.offsets[31 - Math.clz32(exits & -exits)] === to) return true;
+      if (from + this.offsets[lowestBit(exits)] === to) return true;
     }
     return false;
   }

@@ -37,6 +37,16 @@ export function restedAfter(period: number, rested: number, stepped: boolean): n
   return stepped ? 0 : Math.min(rested + 1, period - 1);
 }
 
+/** Whether a unit that stands on these cells, one a turn, waits long enough before each step. */
+export function keepsPace(period: number, rested: number, cells: readonly number[]): boolean {
+  for (let turn = 1; period > 1 && turn < cells.length; turn++) {
+    const steps = cells[turn] !== cells[turn - 1];
+    if (steps && !mayStep(period, rested)) return false;
+    rested = restedAfter(period, rested, steps);
+  }
+  return true;
+}
+
 /**
  * The point halfway along a step, numbered on a grid of half cells. Two steps swap cells or cross diagonally exactly
  * when they share it.
@@ -45,7 +55,21 @@ export function midpoint(width: number, from: number, to: number): number {
   return from + to + width * (((from / width) | 0) + ((to / width) | 0));
 }
 
+/** Whether two units' moves in one turn swap cells or cross diagonally. */
+export function swapOrCross(width: number, fromA: number, toA: number, fromB: number, toB: number): boolean {
+  return fromA + toA === fromB + toB && toA !== toB && midpoint(width, fromA, toA) === midpoint(width, fromB, toB);
+}
+
 /** Whether two units' moves in one turn share a cell, swap or cross. Following and rotating in a ring are legal. */
 export function collide(width: number, fromA: number, toA: number, fromB: number, toB: number): boolean {
-  return toA === toB || (fromA + toA === fromB + toB && midpoint(width, fromA, toA) === midpoint(width, fromB, toB));
+  return toA === toB || swapOrCross(width, fromA, toA, fromB, toB);
+}
+
+/**
+ * For a diagonal step, the offset `side` such that `from + side` and `to - side` are the two cells beside it. Only a
+ * step between those two can cross it. For any other move it is 0.
+ */
+export function diagonalSide(width: number, from: number, to: number): number {
+  const across = (to % width) - (from % width);
+  return across === to - from ? 0 : across;
 }

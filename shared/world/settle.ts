@@ -1,6 +1,6 @@
 import type { Grid } from "./grid.ts";
 import { GONE } from "./instance.ts";
-import { collide } from "./rules.ts";
+import { diagonalSide, swapOrCross } from "./rules.ts";
 
 // For each cell, one more than the unit that stands on it, and than the unit that will. All zero between calls.
 let standing = new Int32Array(0);
@@ -47,9 +47,8 @@ function meetsHalfway(grid: Grid, from: ArrayLike<number>, to: Int32Array, unit:
   const end = to[unit];
   const meets = (corner: number): boolean => {
     const other = standing[corner] - 1;
-    return other >= 0 && other !== unit && to[other] !== end && collide(grid.width, start, end, corner, to[other]);
+    return other >= 0 && swapOrCross(grid.width, start, end, corner, to[other]);
   };
-  if (grid.moves === 4) return meets(end);
-  const across = grid.x(end) - grid.x(start);
-  return meets(start + across) || meets(end - across) || meets(end);
+  const side = grid.moves === 4 ? 0 : diagonalSide(grid.width, start, end);
+  return meets(end) || (side !== 0 && (meets(start + side) || meets(end - side)));
 }

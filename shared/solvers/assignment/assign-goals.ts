@@ -3,12 +3,13 @@
 // that, up to `EXACT_UNITS` units get one of the least total walking time, and a crowd gets a greedy one.
 import { munkres } from "munkres";
 import { type Distances, UNREACHABLE } from "../../search/distances.ts";
+import { Flood } from "../../search/nearest-cell.ts";
 import type { Search } from "../../search/search.ts";
 import type { Grid } from "../../world/grid.ts";
 import { InputError } from "../../world/input-error.ts";
-import { matchByFlow, SQUAD_SIZES, type SquadMemo } from "../flow/squad-plan.ts";
+import type { SquadMemo } from "../attempt.ts";
+import { matchByFlow, SQUAD_SIZES } from "../flow/squad-plan.ts";
 import { matchCrowd } from "./crowd.ts";
-import { ringsAround } from "./rings.ts";
 
 export const EXACT_UNITS = 128;
 
@@ -73,7 +74,7 @@ export function* checkReach(
 /** Where only part of the last ring is needed, that is the part that faces the leader. */
 function nearestCells(grid: Grid, target: number, count: number, claimed: Set<number>, leader: number): number[] {
   const cells: number[] = [];
-  for (const ring of ringsAround(grid, [target])) {
+  for (const ring of new Flood(grid).from(target).rings()) {
     const free = ring.filter((cell) => !claimed.has(cell));
     const wanted = count - cells.length;
     if (free.length > wanted) free.sort((a, b) => grid.openDistance(a, leader) - grid.openDistance(b, leader));

@@ -1,8 +1,8 @@
 // A greedy assignment for crowds: the deepest goal takes the nearest unit that is left, so the front units go deepest.
 // Neighbouring goals are served together, as a patch, by one distance field. That bounds the searching for any crowd.
 import type { Distances } from "../../search/distances.ts";
+import { goalDepths } from "../../search/goal-depths.ts";
 import type { Search } from "../../search/search.ts";
-import { goalDepths } from "./depth.ts";
 
 const MOST_PATCHES = 128;
 

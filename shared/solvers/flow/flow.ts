@@ -5,6 +5,7 @@
 import FlatQueue from "flatqueue";
 import { grown } from "../../search/grown.ts";
 import type { Search } from "../../search/search.ts";
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { WAIT } from "../../world/rules.ts";
 import { indexOf, PLACE, SpaceTime, TURN } from "../lazy-cbs/space-time.ts";
@@ -198,7 +199,7 @@ export class Flow {
     }
     const { exits, offsets } = this.#grid;
     for (let ways = exits[cell] | (1 << WAIT); ways !== 0; ways &= ways - 1) {
-      const nextCell = cell + offsets[31 - Math.clz32(ways & -ways)];
+      const nextCell = cell + offsets[lowestBit(ways)];
       const next = this.#spotAt(nextCell, turn + 1);
       const rival = this.#before[indexOf(next)];
       if (rival === 0) this.#reach(next, spent + this.#toll(nextCell), spot, next);

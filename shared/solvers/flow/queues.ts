@@ -1,5 +1,7 @@
 // Lower bounds that count queueing. Units that share an exit, and squads bound for neighbouring goals, are bounded
 // apart, and their delays add up. Each bound comes with paths, which often make a plan that meets it.
+
+import { Flood } from "../../search/nearest-cell.ts";
 import type { Search } from "../../search/search.ts";
 import { findFault } from "../../world/check.ts";
 import { type Instance, type Path, turnsFor } from "../../world/instance.ts";
@@ -140,18 +142,11 @@ function squadsOf({ grid, units }: Instance): number[][] {
   const unseen = new Map<number, number>();
   for (const [unit, { goal, vanishes }] of units.entries()) if (!vanishes) unseen.set(goal, unit);
   const squads: number[][] = [];
-  for (const [first, founder] of unseen) {
-    const group = [founder];
-    unseen.delete(first);
-    for (const unit of group) {
-      const { goal } = units[unit];
-      for (let ways = grid.exits[goal]; ways !== 0; ways &= ways - 1) {
-        const next = goal + grid.offsets[31 - Math.clz32(ways & -ways)];
-        const neighbour = unseen.get(next);
-        if (neighbour !== undefined) group.push(neighbour);
-        unseen.delete(next);
-      }
-    }
+  const flood = new Flood(grid);
+  for (const first of unseen.keys()) {
+    const goals = flood.from(first).all((cell) => unseen.has(cell));
+    const group = goals.map((goal) => unseen.get(goal) as number);
+    for (const goal of goals) unseen.delete(goal);
     const squad = group.filter((unit) => units[unit].start !== units[unit].goal && units[unit].period === 1);
     if (squad.length >= SQUAD_SIZES.least && squad.length <= SQUAD_SIZES.most) squads.push(squad);
   }

@@ -1,10 +1,12 @@
 // A squad's goals and paths, chosen together, so that its queueing counts. An order takes its assignment from here.
 // The queue bound asks again about the same cells and gets the same paths, which most often meet it: that is why this
 // assignment is the easiest to prove.
+
+import { Flood } from "../../search/nearest-cell.ts";
 import type { Search } from "../../search/search.ts";
 import type { Grid } from "../../world/grid.ts";
 import type { Path } from "../../world/instance.ts";
-import { ringsAround } from "../assignment/rings.ts";
+import type { SquadMemo, SquadPlan } from "../attempt.ts";
 import { SquadSearch } from "./squad.ts";
 
 /** The sizes of squad that are worth a flow. */
@@ -15,20 +17,6 @@ const MOST_WORK = 700_000;
 /** A unit that gives way is guessed to lose this many times the least that it could. */
 const GIVING_WAY_FACTOR = 2;
 const RINGS_PER_SLICE = 32;
-
-export interface SquadPlan {
-  /** No assignment of these goals costs less. */
-  readonly bound: number;
-  /** By start. Empty if the work ran out. The units on claimed cells may have to give way. */
-  readonly paths: ReadonlyMap<number, Path>;
-  readonly cost: number;
-  readonly work: number;
-}
-
-/** The last squad plan on one board. An order's assignment and its proof ask the same question, one after the other. */
-export interface SquadMemo {
-  last?: { question: string; plan: SquadPlan };
-}
 
 /** For units of period 1 that stay. `claimed` holds the goals of the other units that stay. */
 export function* planSquad(
@@ -106,7 +94,7 @@ function leastGivingWay(paths: readonly Path[], claimed: ReadonlySet<number>): n
 function* areJoined(grid: Grid, cells: readonly number[]): Search<boolean> {
   const missing = new Set(cells.filter((cell) => !grid.walls[cell]));
   let rings = 0;
-  for (const ring of ringsAround(grid, [cells[0]])) {
+  for (const ring of new Flood(grid).from(cells[0]).rings()) {
     for (const cell of ring) missing.delete(cell);
     if (missing.size === 0) return true;
     if (++rings % RINGS_PER_SLICE === 0) yield;

@@ -1,11 +1,12 @@
 // The least cost at which a squad can fill a set of goals if any unit may take any goal. That bounds its cost under
 // every assignment, and sees queues at doors, which pairs of units do not. It is a branch and bound over the flow:
 // where a route passes a parked unit, either that unit parks later, or no route passes from then on.
+
+import { Flood } from "../../search/nearest-cell.ts";
 import type { Search } from "../../search/search.ts";
 import type { Grid } from "../../world/grid.ts";
 import { type Path, trimmed } from "../../world/instance.ts";
 import { midpoint } from "../../world/rules.ts";
-import { ringsAround } from "../assignment/rings.ts";
 import { Flow, MOST_TURNS } from "./flow.ts";
 
 const CELLS_PER_SLICE = 100_000;
@@ -91,7 +92,7 @@ export class SquadSearch {
     let steps = 0;
     let cells = 0;
     let outside = starts.filter((start) => !grid.walls[start]);
-    for (const ring of ringsAround(grid, this.#goals)) {
+    for (const ring of new Flood(grid).from(this.#goals).rings()) {
       if (steps * starts.length >= MOST_TURNS) return undefined;
       for (const cell of ring) nearest[cell] = steps;
       steps++;

@@ -3,6 +3,7 @@
 import { type DistanceField, UNREACHABLE } from "../../search/distances.ts";
 import { routeToNearest } from "../../search/nearest-cell.ts";
 import type { Search } from "../../search/search.ts";
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import type { Random } from "../../world/random.ts";
 import type { Attempt } from "../attempt.ts";
@@ -28,7 +29,7 @@ export function* findGuides(attempt: Attempt, random: Random): Search<Guide[]> {
     guides[unit] = surplus-- > 0 ? new RouteGuide(grid, descend(grid, field, start, random)) : field;
     // The first turn would ask this of every field at once, with no chance to yield.
     for (let ways = grid.exits[start]; ways !== 0; ways &= ways - 1) {
-      guides[unit].from(start + grid.offsets[31 - Math.clz32(ways & -ways)]);
+      guides[unit].from(start + grid.offsets[lowestBit(ways)]);
     }
   });
   for (const [unit, { start, goal }] of units.entries()) {
@@ -44,7 +45,7 @@ function descend({ exits, offsets }: Grid, field: DistanceField, start: number, 
     const here = cell;
     let choices = 0;
     for (let ways = exits[here]; ways !== 0; ways &= ways - 1) {
-      const next = here + offsets[31 - Math.clz32(ways & -ways)];
+      const next = here + offsets[lowestBit(ways)];
       if (field.from(next) < steps && random.below(++choices) === 0) cell = next;
     }
     route.push(cell);
@@ -93,7 +94,7 @@ export class RouteGuide implements Guide {
     const { exits, offsets } = this.#grid;
     let best = UNREACHABLE;
     for (let ways = exits[cell]; ways !== 0; ways &= ways - 1) {
-      const next = cell + offsets[31 - Math.clz32(ways & -ways)];
+      const next = cell + offsets[lowestBit(ways)];
       best = Math.min(best, (this.#recent.get(next) ?? this.#onRoute(next)) + 1);
     }
     return best;

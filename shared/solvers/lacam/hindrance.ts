@@ -1,5 +1,7 @@
 // How PIBT chooses between steps that are equally good for the unit itself: by the trouble that each makes.
 // It builds on hindrance (Okumura and Nagai 2025, "Lightweight and Effective Preference Construction in PIBT").
+
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { WAIT } from "../../world/rules.ts";
 import { type Guide, NOBODY } from "./swap-rule.ts";
@@ -32,7 +34,7 @@ export class Hindrance {
     let crowded = false;
     this.#count = 0;
     for (let ways = exits[here]; ways !== 0; ways &= ways - 1) {
-      const beside = here + offsets[31 - Math.clz32(ways & -ways)];
+      const beside = here + offsets[lowestBit(ways)];
       const other = this.#standing[beside] - 1;
       if (other === NOBODY) continue;
       crowded = true;
@@ -62,7 +64,7 @@ export class Hindrance {
     const steps = guide.from(to);
     let trouble = 0;
     for (let ways = exits[to]; ways !== 0; ways &= ways - 1) {
-      const next = to + offsets[31 - Math.clz32(ways & -ways)];
+      const next = to + offsets[lowestBit(ways)];
       if (guide.from(next) >= steps) continue;
       const other = this.#standing[next] - 1;
       if (other === NOBODY || !this.#resists(other, next, to)) trouble -= WAY_ON;

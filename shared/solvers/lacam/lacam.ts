@@ -1,10 +1,11 @@
 // A first plan, fast, by LaCAM over PIBT (Okumura 2023). Complete: given the memory, it ends with a plan or with a
 // proof that there is none. The plan need not be optimal.
 // A search that stalls starts again with its stuck units first and twice the patience, so some run goes to the end.
+
+import { goalDepths } from "../../search/goal-depths.ts";
 import type { Search } from "../../search/search.ts";
 import type { Instance } from "../../world/instance.ts";
 import { Random } from "../../world/random.ts";
-import { goalDepths } from "../assignment/depth.ts";
 import type { Attempt } from "../attempt.ts";
 import { nameUnits, refuteCorridor } from "../od/refutation.ts";
 import { pathsTo } from "./configurations.ts";

@@ -3,6 +3,7 @@
 // Each unit in turn takes the best cell that is still free. Whoever stands there chooses next, and must leave; if it
 // cannot, it stays, and the unit that pushed it tries its next best cell.
 import { UNREACHABLE } from "../../search/distances.ts";
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { GONE } from "../../world/instance.ts";
 import type { Random } from "../../world/random.ts";
@@ -192,7 +193,7 @@ export class Pibt {
     costs[base + WAIT] = staying;
     let untried = exits[here] | (1 << WAIT);
     for (let ways = exits[here]; ways !== 0; ways &= ways - 1) {
-      const direction = 31 - Math.clz32(ways & -ways);
+      const direction = lowestBit(ways);
       const to = here + offsets[direction];
       const cost = preference ? preference(unit, direction, to) : guide.from(to);
       costs[base + direction] = cost;
@@ -230,7 +231,7 @@ export class Pibt {
     let lowest = Number.POSITIVE_INFINITY;
     let tied = 0;
     for (let ways = this.#untried[depth]; ways !== 0; ways &= ways - 1) {
-      const direction = 31 - Math.clz32(ways & -ways);
+      const direction = lowestBit(ways);
       const cost = this.#costs[base + direction];
       if (cost > lowest || !this.#isFree(here, direction)) continue;
       tied = cost < lowest ? 1 << direction : tied | (1 << direction);
@@ -249,7 +250,7 @@ export class Pibt {
     let least = Number.POSITIVE_INFINITY;
     let best = NO_MOVE;
     for (; tied !== 0; tied &= tied - 1, chance >>= CHANCE_BITS) {
-      const direction = 31 - Math.clz32(tied & -tied);
+      const direction = lowestBit(tied);
       const to = here + this.#grid.offsets[direction];
       let trouble = chance & (CHANCES - 1);
       if (crowded) trouble += this.#hindrance.behind(here, to, this.#undecidedOn(to));

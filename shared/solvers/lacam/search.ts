@@ -2,11 +2,12 @@
 // that comes up again has the moves of ever more of its units fixed, in every combination. So all its successors are
 // made in the end, and the search is complete: it finds a plan if there is one. The plan need not be optimal.
 import { UNREACHABLE } from "../../search/distances.ts";
+import { Flood } from "../../search/nearest-cell.ts";
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { GONE, type Unit } from "../../world/instance.ts";
 import type { Random } from "../../world/random.ts";
 import { WAIT } from "../../world/rules.ts";
-import { ringsAround } from "../assignment/rings.ts";
 import { type Configuration, Configurations, ENTRY_WORDS, REST_SHIFT, UNIT_MASK } from "./configurations.ts";
 import { type Guide, Pibt } from "./pibt.ts";
 
@@ -113,7 +114,7 @@ export class LacamSearch {
     this.#load(this.#closest);
     const found: number[] = [];
     let searched = 0;
-    for (const ring of ringsAround(this.#grid, [this.#pibt.cells[unit]])) {
+    for (const ring of new Flood(this.#grid).from(this.#pibt.cells[unit]).rings()) {
       for (const cell of ring) if (this.#pibt.unitOn(cell) >= 0) found.push(this.#pibt.unitOn(cell));
       searched += ring.length;
       if (found.length >= most || searched > NEARBY_CELLS) break;
@@ -149,7 +150,7 @@ export class LacamSearch {
       let ways = this.#fixedWays[at];
       // Adding the turn makes neighbouring configurations try different moves first.
       for (let skip = (digits[at] + from.turn) % countBits(ways); skip > 0; skip--) ways &= ways - 1;
-      if (!this.#pibt.force(this.#fixedUnits[at], 31 - Math.clz32(ways & -ways))) break;
+      if (!this.#pibt.force(this.#fixedUnits[at], lowestBit(ways))) break;
     }
     const legal = at === digits.length;
     // Counting on from a collision skips every combination that begins with the same moves.

@@ -1,6 +1,9 @@
 // The swap rule (Okumura 2023, "Improving LaCAM for Scalable Eventually Optimal Multi-Agent Pathfinding").
 // Two units that must pass in a corridor would push each other to and fro for ever. The rule spots this by playing the
 // push forward, and has one of them back out to a junction instead, with the other in tow.
+
+import { Flood } from "../../search/nearest-cell.ts";
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 
 /** Tells a unit how far a cell is from its goal: 0 on the goal, and less with every step towards it. */
@@ -20,6 +23,7 @@ export class SwapRule {
   readonly #standing: Uint16Array;
   readonly #guides: readonly Guide[];
   readonly #passing: Uint8Array;
+  readonly #flood: Flood;
 
   /** `standing` holds 1 + the unit on each cell, or 0. */
   constructor(grid: Grid, standing: Uint16Array, guides: readonly Guide[], passing: Uint8Array) {
@@ -27,6 +31,7 @@ export class SwapRule {
     this.#standing = standing;
     this.#guides = guides;
     this.#passing = passing;
+    this.#flood = new Flood(grid);
   }
 
   /**
@@ -40,7 +45,7 @@ export class SwapRule {
     // At the corridor's mouth, the unit lets in first any neighbour that would otherwise be stuck behind it.
     const { exits, offsets } = this.#grid;
     for (let ways = exits[here]; ways !== 0; ways &= ways - 1) {
-      const beside = here + offsets[31 - Math.clz32(ways & -ways)];
+      const beside = here + offsets[lowestBit(ways)];
       const other = this.#standing[beside] - 1;
       if (other === NOBODY || beside === ahead) continue;
       if (!this.#isNarrow(here, ahead)) break;
@@ -76,16 +81,9 @@ export class SwapRule {
 
   /** Whether there are so many free cells past a mouth. A room that an order has packed is as much a dead end as any. */
   #hasRoom(mouth: number, first: number, needed: number): boolean {
-    const { exits, offsets } = this.#grid;
-    const seen = new Set([first]);
-    for (const cell of seen) {
-      if ((this.#standing[cell] === 0 && --needed === 0) || seen.size > LARGEST_POCKET) return true;
-      for (let ways = exits[cell]; ways !== 0; ways &= ways - 1) {
-        const next = cell + offsets[31 - Math.clz32(ways & -ways)];
-        if (next !== mouth) seen.add(next);
-      }
-    }
-    return false;
+    const flood = this.#flood.from(first);
+    const isEnough = (cell: number) => (this.#standing[cell] === 0 && --needed === 0) || flood.reached > LARGEST_POCKET;
+    return flood.find(isEnough, (cell) => cell !== mouth) !== undefined;
   }
 
   /** Whether the corridor that leads from `back` through `front` comes to a junction. */
@@ -105,7 +103,7 @@ export class SwapRule {
     const { exits, offsets } = this.#grid;
     let found = DEAD_END;
     for (let ways = exits[front]; ways !== 0; ways &= ways - 1) {
-      const next = front + offsets[31 - Math.clz32(ways & -ways)];
+      const next = front + offsets[lowestBit(ways)];
       if (next === back) continue;
       if ((exits[next] & (exits[next] - 1)) === 0) {
         const parked = this.#standing[next] - 1;

@@ -1,5 +1,7 @@
 // Corridor reasoning (after Li et al. 2021). Two units that walk a corridor of length k in opposite directions come out
 // more than k turns apart, or they collide. One clause rules out all the ways of waiting a little and meeting anyway.
+
+import { Flood } from "../../search/nearest-cell.ts";
 import type { Grid } from "../../world/grid.ts";
 import type { Barrier } from "./bans.ts";
 import type { Collision } from "./routes.ts";
@@ -8,15 +10,9 @@ import type { Traveller } from "./traveller.ts";
 /** Longer corridors are cut to this many cells each way from the collision. */
 const MOST_REACH = 24;
 
-function neighbours({ exits, offsets }: Grid, cell: number): number[] {
-  const cells: number[] = [];
-  for (let ways = exits[cell]; ways !== 0; ways &= ways - 1) cells.push(cell + offsets[31 - Math.clz32(ways & -ways)]);
-  return cells;
-}
-
 /** A row of distinct cells through one, in which all but the two ends have no other neighbours. */
 function corridorThrough(grid: Grid, origin: number): number[] | undefined {
-  const firsts = neighbours(grid, origin);
+  const firsts = grid.neighbours(origin);
   if (firsts.length !== 2 || grid.walls[origin]) return undefined;
   const cells = [origin];
   for (const first of firsts) {
@@ -24,7 +20,7 @@ function corridorThrough(grid: Grid, origin: number): number[] | undefined {
     for (let onward = [first], reach = 0; onward.length === 1 && reach < MOST_REACH; reach++) {
       const [cell] = onward;
       if (cells.includes(cell)) break;
-      onward = neighbours(grid, cell).filter((next) => next !== cells[cells.length - 1]);
+      onward = grid.neighbours(cell).filter((next) => next !== cells[cells.length - 1]);
       cells.push(cell);
     }
   }
@@ -33,11 +29,11 @@ function corridorThrough(grid: Grid, origin: number): number[] | undefined {
 
 /** The steps from one end of a corridor to the other by any other way, or `most` if that is fewer. */
 function stepsAround(grid: Grid, corridor: readonly number[], most: number): number {
-  const seen = new Set(corridor.slice(0, -1));
-  let ring = [corridor[0]];
-  for (let steps = 1; steps < most; steps++) {
-    ring = ring.flatMap((cell) => neighbours(grid, cell)).filter((cell) => !seen.has(cell) && seen.add(cell));
-    if (seen.has(corridor[corridor.length - 1])) return steps;
+  const inside = new Set(corridor.slice(1, -1));
+  const flood = new Flood(grid).from(corridor[0]);
+  let steps = 0;
+  for (const _ of flood.rings((cell) => !inside.has(cell))) {
+    if (flood.hasReached(corridor[corridor.length - 1]) || ++steps === most) return steps;
   }
   return most;
 }

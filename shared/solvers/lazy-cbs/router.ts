@@ -2,6 +2,7 @@
 // If there is none, it finds a minimal set of bans to blame, by lifting each in turn and searching on from there.
 
 import { grown } from "../../search/grown.ts";
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { type Instance, trimmed, turnsFor } from "../../world/instance.ts";
 import { LIMITS } from "../../world/limits.ts";
@@ -143,7 +144,7 @@ export class Router {
     if (mayStep(period, rested)) {
       let exits = this.#timeline ? this.#timeline.exits(cell, turn) : this.#grid.exits[cell];
       for (; exits !== 0; exits &= exits - 1) {
-        const direction = 31 - Math.clz32(exits & -exits);
+        const direction = lowestBit(exits);
         const next = cell + offsets[direction];
         const nextSteps = field.from(next);
         if (nextSteps * period > left) continue;
@@ -154,7 +155,7 @@ export class Router {
     const waited = restedAfter(period, rested, false);
     if (turnsFor(steps, period, waited) <= left) this.#offer(node, WAIT, cell, turn + 1, waited);
     for (; nearer !== 0; nearer &= nearer - 1) {
-      const direction = 31 - Math.clz32(nearer & -nearer);
+      const direction = lowestBit(nearer);
       this.#offer(node, direction, cell + offsets[direction], turn + 1, 0);
     }
   }

@@ -1,5 +1,6 @@
 // One unit as the search sees it: its states, the moves between them, and its share of the heuristic.
 import { type DistanceField, UNREACHABLE } from "../../search/distances.ts";
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { turnsFor, type Unit } from "../../world/instance.ts";
 import { mayStep, restedAfter } from "../../world/rules.ts";
@@ -105,7 +106,7 @@ export class Mover {
     if (isFinished(state)) return end;
     const paid = this.cost(state, state) - before;
     for (let open = mayStep(period, rested) ? exits : 0; open !== 0; open &= open - 1) {
-      const next = cell + this.#grid.offsets[31 - Math.clz32(open & -open)];
+      const next = cell + this.#grid.offsets[lowestBit(open)];
       const stepped = (next << CELL_SHIFT) | (vanishes && next === goal ? FINISHED : 0);
       const after = this.estimate(stepped);
       if (after >= 0) end = insertMove(list, first, end, stepped, paid + after);

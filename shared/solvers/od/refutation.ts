@@ -31,7 +31,7 @@ export function* refuteGroup(attempt: Attempt, group: readonly number[]): Search
 /** Refutes an attempt if two units would have to change places in a closed corridor. It needs no search. */
 export function refuteCorridor(attempt: Attempt, one: number, other: number): boolean {
   const { grid, units } = attempt.instance;
-  const corridor = corridorThrough(grid, units[one].start);
+  const corridor = closedCorridor(grid, units[one].start);
   if (!corridor) return false;
   const along = ({ start, goal, vanishes }: Unit) => ({
     start: corridor.indexOf(start),
@@ -48,17 +48,13 @@ export function refuteCorridor(attempt: Attempt, one: number, other: number): bo
 }
 
 /** The cells of a cell's region from one dead end to the other, or undefined if the region has a fork or is a ring. */
-function corridorThrough(grid: Grid, origin: number): number[] | undefined {
+function closedCorridor(grid: Grid, origin: number): number[] | undefined {
   if (grid.walls[origin]) return undefined;
-  const neighbours = (cell: number) =>
-    Array.from(grid.offsets)
-      .filter((_, direction) => (grid.exits[cell] >> direction) & 1)
-      .map((offset) => cell + offset);
   const arms: number[][] = [];
-  for (const first of neighbours(origin)) {
+  for (const first of grid.neighbours(origin)) {
     const arm: number[] = [];
     for (let previous = origin, cell: number | undefined = first; cell !== undefined; ) {
-      const onward: number[] = neighbours(cell).filter((next) => next !== previous);
+      const onward: number[] = grid.neighbours(cell).filter((next) => next !== previous);
       if (onward.length > 1 || cell === origin) return undefined;
       arm.push(cell);
       [previous, cell] = [cell, onward[0]];

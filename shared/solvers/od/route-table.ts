@@ -1,6 +1,6 @@
 // Standley's conflict avoidance table and his illegal move table, as one: every unit's present path, by cell.
-import type { Instance, Path } from "../../world/instance.ts";
-import { collide } from "../../world/rules.ts";
+import { cellOn, type Instance, type Path } from "../../world/instance.ts";
+import { diagonalSide, swapOrCross } from "../../world/rules.ts";
 
 /** The toll of a unit that must not be hit. It is more than any number of tolls of 1. */
 export const BARRED = 1 << 16;
@@ -53,14 +53,13 @@ export class RouteTable {
       const path = this.paths[unit];
       let hits: boolean;
       if (when > turn) hits = parks || when === turn + 1;
-      else if (when === path.length - 1) hits = !units[unit].vanishes;
-      else hits = when === turn && from !== to && path[turn + 1] === from;
+      else if (when === path.length - 1) hits = cellOn(path, turn + 1, units[unit].vanishes) === to;
+      else hits = when === turn && swapOrCross(grid.width, from, to, to, path[turn + 1]);
       if (hits) toll += this.#charge(unit);
     }
-    if (grid.moves === 4) return toll;
-    const dx = grid.x(to) - grid.x(from);
-    if (dx === 0 || from + dx === to) return toll;
-    return toll + this.#crossingToll(from + dx, from, to, turn) + this.#crossingToll(to - dx, from, to, turn);
+    const side = grid.moves === 4 ? 0 : diagonalSide(grid.width, from, to);
+    if (side === 0) return toll;
+    return toll + this.#crossingToll(from + side, from, to, turn) + this.#crossingToll(to - side, from, to, turn);
   }
 
   /** The first unit that a unit's path hits, or -1. */
@@ -80,10 +79,10 @@ export class RouteTable {
     const visits = this.#visits;
     let toll = 0;
     for (let visit = this.#firstVisit[beside]; visit !== 0; visit = visits[visit + NEXT]) {
-      const path = this.paths[visits[visit + UNIT]];
-      if (visits[visit + TURN] !== turn || turn + 1 === path.length || path[turn + 1] === to) continue;
-      if (collide(this.#instance.grid.width, from, to, beside, path[turn + 1]))
-        toll += this.#charge(visits[visit + UNIT]);
+      const unit = visits[visit + UNIT];
+      const path = this.paths[unit];
+      if (visits[visit + TURN] !== turn || turn + 1 === path.length) continue;
+      if (swapOrCross(this.#instance.grid.width, from, to, beside, path[turn + 1])) toll += this.#charge(unit);
     }
     return toll;
   }

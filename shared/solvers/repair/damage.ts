@@ -3,7 +3,7 @@ import type { Distances } from "../../search/distances.ts";
 import { downhill } from "../../search/downhill.ts";
 import type { Grid } from "../../world/grid.ts";
 import { type Path, turnsFor, type Unit } from "../../world/instance.ts";
-import { STEP_X } from "../../world/rules.ts";
+import { keepsPace, STEP_X } from "../../world/rules.ts";
 import type { Draft } from "../lns/draft.ts";
 
 /** A loss is worth a search if it is this many turns, or this share of the plan's cost. */
@@ -14,14 +14,8 @@ const SETBACK_SHARE = 0.01;
 export function isWalkable(grid: Grid, { start, goal, period, rested, vanishes }: Unit, path: Path): boolean {
   const last = path.length - 1;
   if (path[0] !== start || path[last] !== goal || (last > 0 && path[last - 1] === goal)) return false;
-  if (!grid.allowsAll(path) || (vanishes && path.indexOf(goal) < last)) return false;
-  let ready = period - rested;
-  for (let turn = 1; period > 1 && turn <= last; turn++) {
-    if (path[turn - 1] === path[turn]) continue;
-    if (turn < ready) return false;
-    ready = turn + period;
-  }
-  return true;
+  if (vanishes && path.indexOf(goal) < last) return false;
+  return grid.allowsAll(path) && keepsPace(period, rested, path);
 }
 
 /** The replanned units that arrive well after they used to, and well after they would alone. The worst come first. */

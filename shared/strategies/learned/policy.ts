@@ -1,6 +1,7 @@
 // The policy that all units share. It is linear in what a unit can see from its cell: one score for yielding, one for
 // rerouting, a priority, and a cost for each move. Following the route scores 0, and the highest score wins.
 import type { Pibt } from "../../solvers/lacam/pibt.ts";
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { WAIT } from "../../world/rules.ts";
 import type { Pupil } from "./pupil.ts";
@@ -56,7 +57,7 @@ export class Policy {
       pupil.cost = route.through(ahead, direction);
       let regret = STEP_COST;
       for (let ways = exits[cell] ^ (1 << direction); ways !== 0; ways &= ways - 1) {
-        const other = 31 - Math.clz32(ways & -ways);
+        const other = lowestBit(ways);
         regret = Math.min(regret, route.through(cell + offsets[other], other) - pupil.cost);
       }
       pupil.regret = Math.max(0, regret);
@@ -124,7 +125,7 @@ export class Policy {
     let sides = 0;
     let neighbours = 0;
     for (let ways = exits[cell]; ways !== 0; ways &= ways - 1, sides++) {
-      if (this.#pibt.unitOn(cell + offsets[31 - Math.clz32(ways & -ways)]) >= 0) neighbours++;
+      if (this.#pibt.unitOn(cell + offsets[lowestBit(ways)]) >= 0) neighbours++;
     }
     const observation = this.#observation;
     observation[0] = 1;

@@ -1,5 +1,6 @@
 import type { Search } from "../../search/search.ts";
 import type { Guide } from "../../solvers/lacam/pibt.ts";
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import type { TollSearch } from "./toll-search.ts";
 import { STEP_COST, type Traffic } from "./traffic.ts";
@@ -72,7 +73,7 @@ export class Route implements Guide {
     let best = NO_STEP;
     let least = UNKNOWN;
     for (let ways = exits[cell]; ways !== 0; ways &= ways - 1) {
-      const direction = 31 - Math.clz32(ways & -ways);
+      const direction = lowestBit(ways);
       const to = cell + offsets[direction];
       const cost = this.through(to, direction);
       if (cost >= least || this.from(to) >= here) continue;

@@ -1,5 +1,8 @@
 // A* over the tolls, backwards from a goal, so that a unit which is pushed aside still knows its best way on.
+
+import { grown } from "../../search/grown.ts";
 import type { Search } from "../../search/search.ts";
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { STEP_X, STEP_Y } from "../../world/rules.ts";
 import { STEP_COST } from "./traffic.ts";
@@ -75,9 +78,9 @@ export class TollSearch {
         const cost = table[cell];
         if (cost - 1 + openCost(dx, dy, moves) !== level) continue;
         expansions++;
-        if (used + 2 * moves > entries.length) entries = this.#grow();
+        if (used + 2 * moves > entries.length) entries = this.#entries = grown(entries);
         for (let ways = exits[cell]; ways !== 0; ways &= ways - 1) {
-          const back = 31 - Math.clz32(ways & -ways);
+          const back = lowestBit(ways);
           const from = cell + offsets[back];
           const through = cost + STEP_COST + tolls[cell * moves + (back ^ 1)];
           if (table[from] !== 0 && table[from] <= through) continue;
@@ -95,13 +98,6 @@ export class TollSearch {
     this.#used = used;
     this.#open = open;
     this.expansions += expansions;
-  }
-
-  #grow(): Int32Array<ArrayBuffer> {
-    const entries = new Int32Array(2 * this.#entries.length);
-    entries.set(this.#entries);
-    this.#entries = entries;
-    return entries;
   }
 }
 

@@ -1,6 +1,8 @@
 // What a lane has learned of its traffic, as a toll on each step. Tolls for going against the planned flow and through
 // crowded cells follow Chen, Harabor, Li and Stuckey, "Traffic Flow Optimisation for Lifelong Multi-Agent Path Finding".
 // Training their weights follows Zang et al., "Online Guidance Graph Optimization for Lifelong Multi-Agent Path Finding".
+
+import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import type { Weights } from "./weights.ts";
 
@@ -108,7 +110,7 @@ export class Traffic {
     const y = (cell / width) | 0;
     const x = cell - y * width;
     for (let ways = sides; ways !== 0; ways &= ways - 1) {
-      const back = 31 - Math.clz32(ways & -ways);
+      const back = lowestBit(ways);
       const direction = back ^ 1;
       const from = cell + offsets[back];
       const step = cell * moves + direction;

@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { generateMap } from "../../../shared/scenes/maps.ts";
 import { squadUnits } from "../../../shared/scenes/placement.ts";
 import { Distances, UNREACHABLE } from "../../../shared/search/distances.ts";
+import { Flood } from "../../../shared/search/nearest-cell.ts";
 import { finish } from "../../../shared/search/search.ts";
 import { assignGoals } from "../../../shared/solvers/assignment/assign-goals.ts";
-import { ringsAround } from "../../../shared/solvers/assignment/rings.ts";
 import { boundByQueues } from "../../../shared/solvers/flow/queues.ts";
 import { SquadSearch } from "../../../shared/solvers/flow/squad.ts";
 import { findFault } from "../../../shared/world/check.ts";
@@ -66,7 +66,7 @@ test("a squad's bound among idle units never passes the optimum", async () => {
     fc.property(instances({ maxSide: 6, maxUnits: 6 }), ({ grid, units: placed }) => {
       const idle = placed.filter(({ start, goal, vanishes }) => start === goal && !vanishes);
       const movers = placed.filter((unit) => !idle.includes(unit));
-      const cells = [...ringsAround(grid, [placed[0].goal])].flat();
+      const cells = new Flood(grid).from(placed[0].goal).all();
       const goals = cells.filter((cell) => !idle.some(({ goal }) => goal === cell));
       if (goals.length < movers.length) return;
       const instance = { grid, units: [...idle, ...movers.map(({ start }, unit) => makeUnit(start, goals[unit]))] };

@@ -1,6 +1,6 @@
-import type { Search } from "../../search/search.ts";
-import type { Grid } from "../../world/grid.ts";
-import { ringsAround } from "./rings.ts";
+import type { Grid } from "../world/grid.ts";
+import { Flood } from "./nearest-cell.ts";
+import type { Search } from "./search.ts";
 
 const CELLS_PER_SLICE = 50_000;
 
@@ -17,7 +17,7 @@ export function* goalDepths(
   const outside = cells.filter((cell) => !goals.has(cell));
   let depth = 0;
   let work = 0;
-  for (const ring of ringsAround(grid, outside)) {
+  for (const ring of new Flood(grid).from(outside).rings()) {
     for (const cell of ring) if (goals.has(cell)) depths.set(cell, depth);
     if (depths.size === goals.size) break;
     depth++;
