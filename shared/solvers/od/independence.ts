@@ -4,32 +4,27 @@
 import type { Search } from "../../search/search.ts";
 import { arrivalCost } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
-import type { GroupSearch, Outcome } from "./group-search.ts";
-import type { Groups } from "./groups.ts";
+import { ConflictAvoidanceTable, ILLEGAL } from "./conflict-avoidance-table.ts";
+import type { GroupSearch, Groups, Outcome } from "./group-search.ts";
 import { OpenList } from "./open-list.ts";
 import { refuteCorridor, refuteGroup } from "./refutation.ts";
-import { BARRED, RouteTable } from "./route-table.ts";
-
-/** Expansions that a search for another way may take. Giving up on it only makes a group larger. */
-const DODGE_EXPANSIONS = 5000;
-/** Turns of paths that are checked, or nodes expanded by short searches, between two yields. */
-const WORK_PER_SLICE = 3000;
+import { CHECKS_PER_SLICE, REPLAN_EXPANSIONS } from "./settings.ts";
 
 interface Group {
   units: number[];
   /** No plan for these units costs less. */
   bound: number;
-  /** Groups that it has collided with. A second collision merges them, or they could dodge each other for ever. */
+  /** Groups that it has collided with. A second collision merges them, or they could replan around each other for ever. */
   met: Set<Group>;
 }
 
 export class IndependenceDetection {
   readonly #groups: Groups;
   readonly #attempt: Attempt;
-  readonly #routes: RouteTable;
+  readonly #table: ConflictAvoidanceTable;
   readonly #groupOf: Group[] = [];
   /** Every collision involves one of these units. Those between the smallest groups come first. */
-  readonly #suspects = new OpenList();
+  readonly #unchecked = new OpenList();
   /** The sum of the groups' bounds. */
   #bound = 0;
   #work = 0;
@@ -37,24 +32,24 @@ export class IndependenceDetection {
   constructor(groups: Groups) {
     this.#groups = groups;
     this.#attempt = groups.attempt;
-    this.#routes = new RouteTable(groups.attempt.instance);
+    this.#table = new ConflictAvoidanceTable(groups.attempt.instance);
   }
 
   *solve(): Search {
     if (!(yield* this.#planFirstGroups())) return;
-    const suspects = this.#suspects;
-    while (suspects.size > 0) {
-      const rank = suspects.least;
-      const unit = suspects.pop();
-      const other = this.#routes.firstHit(unit);
-      if (this.#isSliceOver(this.#routes.paths[unit].length)) yield;
+    const unchecked = this.#unchecked;
+    while (unchecked.size > 0) {
+      const rank = unchecked.least;
+      const unit = unchecked.pop();
+      const other = this.#table.firstConflict(unit);
+      if (this.#isSliceOver(this.#table.paths[unit].length)) yield;
       if (other < 0) continue;
       const size = this.#groupOf[unit].units.length + this.#groupOf[other].units.length;
-      suspects.push(unit, size, unit);
+      unchecked.push(unit, size, unit);
       if (size > rank) continue;
-      if (!(yield* this.#dodge(unit, other)) && !(yield* this.#merge(unit, other))) return;
+      if (!(yield* this.#replanEither(unit, other)) && !(yield* this.#merge(unit, other))) return;
     }
-    this.#attempt.offer(this.#routes.paths);
+    this.#attempt.offer(this.#table.paths);
   }
 
   *#planFirstGroups(): Search<boolean> {
@@ -64,14 +59,14 @@ export class IndependenceDetection {
     for (const unit of all) {
       if (units[unit].start !== units[unit].goal) continue;
       this.#groupOf[unit] = { units: [unit], bound: 0, met: new Set<Group>() };
-      this.#routes.set(unit, [units[unit].start]);
+      this.#table.set(unit, [units[unit].start]);
     }
     for (const unit of all) if (!this.#groupOf[unit] && !(yield* this.#plan([unit], 0))) return false;
     return true;
   }
 
   /** Looks for a way round at no extra cost: first for each of the two units by itself, then for its whole group. */
-  *#dodge(unit: number, other: number): Search<boolean> {
+  *#replanEither(unit: number, other: number): Search<boolean> {
     const ours = this.#groupOf[unit];
     const theirs = this.#groupOf[other];
     if (ours.met.has(theirs)) return false;
@@ -81,22 +76,23 @@ export class IndependenceDetection {
     const tries = [[unit], [other], ...[ours.units, theirs.units].filter((units) => units.length > 1)];
     for (const units of tries) {
       const avoids = both.filter((avoided) => !units.includes(avoided));
-      if (yield* this.#reroute(units, avoids)) return true;
+      if (yield* this.#replan(units, avoids)) return true;
     }
     return false;
   }
 
-  *#reroute(units: number[], avoids: number[]): Search<boolean> {
-    const routes = this.#routes;
-    let ceiling = 0;
-    for (const unit of units) ceiling += arrivalCost(this.#attempt.instance.units[unit], routes.paths[unit].length - 1);
-    if (ceiling === 0) return false;
-    this.#setTolls(units, 0);
-    this.#setTolls(avoids, BARRED);
-    const search = this.#groups.open(units, { routes, avoids, ceiling });
-    const outcome = yield* search.run(DODGE_EXPANSIONS);
-    this.#setTolls(units, 1);
-    this.#setTolls(avoids, 1);
+  *#replan(units: number[], avoids: number[]): Search<boolean> {
+    const table = this.#table;
+    let costLimit = 0;
+    for (const unit of units)
+      costLimit += arrivalCost(this.#attempt.instance.units[unit], table.paths[unit].length - 1);
+    if (costLimit === 0) return false;
+    this.#setWeights(units, 0);
+    this.#setWeights(avoids, ILLEGAL);
+    const search = this.#groups.open(units, { others: table, avoids, costLimit });
+    const outcome = yield* search.run(REPLAN_EXPANSIONS);
+    this.#setWeights(units, 1);
+    this.#setWeights(avoids, 1);
     if (outcome === "solved") this.#adopt(units, search);
     if (this.#isSliceOver(search.expansions)) yield;
     return outcome === "solved";
@@ -109,11 +105,11 @@ export class IndependenceDetection {
     return yield* this.#plan([...ours.units, ...theirs.units], ours.bound + theirs.bound);
   }
 
-  /** Makes a group of units whose bounds so far add up to `floor`. Returns false if the attempt can go no further. */
-  *#plan(units: number[], floor: number): Search<boolean> {
-    this.#setTolls(units, 0);
-    const search = this.#groups.open(units, { routes: this.#routes, floor });
-    const others = this.#bound - floor;
+  /** Makes a group of units whose bounds so far add up to `known`. Returns false if the attempt can go no further. */
+  *#plan(units: number[], known: number): Search<boolean> {
+    this.#setWeights(units, 0);
+    const search = this.#groups.open(units, { others: this.#table, lowerBound: known });
+    const others = this.#bound - known;
     let outcome: Outcome;
     for (;;) {
       outcome = search.slice(Number.POSITIVE_INFINITY);
@@ -122,7 +118,7 @@ export class IndependenceDetection {
       if (outcome !== "paused") break;
       yield;
     }
-    this.#setTolls(units, 1);
+    this.#setWeights(units, 1);
     if (outcome === "impossible") yield* refuteGroup(this.#attempt, units);
     if (outcome !== "solved") return false;
     const group = { units, bound: search.lowerBound, met: new Set<Group>() };
@@ -134,18 +130,18 @@ export class IndependenceDetection {
 
   #adopt(units: readonly number[], search: GroupSearch): void {
     search.paths().forEach((path, at) => {
-      this.#routes.set(units[at], path);
-      this.#suspects.push(units[at], 0, units[at]);
+      this.#table.set(units[at], path);
+      this.#unchecked.push(units[at], 0, units[at]);
     });
   }
 
-  #setTolls(units: readonly number[], toll: number): void {
-    for (const unit of units) this.#routes.tolls[unit] = toll;
+  #setWeights(units: readonly number[], weight: number): void {
+    for (const unit of units) this.#table.weights[unit] = weight;
   }
 
   #isSliceOver(work: number): boolean {
     this.#work += work + 10;
-    if (this.#work < WORK_PER_SLICE) return false;
+    if (this.#work < CHECKS_PER_SLICE) return false;
     this.#work = 0;
     return true;
   }

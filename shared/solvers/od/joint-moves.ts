@@ -1,80 +1,92 @@
-// A* over whole joint moves: a node has a child for every mix of its units' moves, up to 5ⁿ or 9ⁿ of them.
-// It has the guarantee of operator decomposition, and is here to show what that saves.
-import { GroupSearch } from "./group-search.ts";
-import { isFinished, MOVE_LIST_SIZE } from "./mover.ts";
+// The same A* without operator decomposition: a node has a child for every combination of its agents' moves, up to 5ⁿ
+// or 9ⁿ of them, so every state is standard. It has the same guarantee, and is here to show what decomposition saves.
+import { isFinished, MOVE_LIST_SIZE } from "./agent.ts";
+import { OperatorDecomposition } from "./operator-decomposition.ts";
+import { JOINT_MOVES_PER_BATCH } from "./settings.ts";
 
-/** Mixes tried between two looks at the slice of time, since one expansion may outlast any. */
-const MIXES_PER_CALL = 64;
 const NONE = 2 ** 30;
 
-export class JointMoves extends GroupSearch {
-  /** Each mover's list of moves, at a multiple of `MOVE_LIST_SIZE`. */
-  readonly #moves: number[] = Array.from({ length: this.movers.length * MOVE_LIST_SIZE }, () => 0);
+export class JointMoves extends OperatorDecomposition {
+  /** Each agent's list of moves, at a multiple of `MOVE_LIST_SIZE`, and where each list ends. */
+  readonly #moves: number[] = Array.from({ length: this.problem.agents.length * MOVE_LIST_SIZE }, () => 0);
   readonly #ends: number[] = [];
-  /** An odometer: each mover's place in its list. Empty between expansions. */
-  readonly #mix: number[] = [];
-  /** The least delay among the mixes that partial expansion has held back. */
+  /** The joint move to try next, as each agent's index in `#moves`. Empty between expansions. */
+  readonly #choices: number[] = [];
+  /** The least delay among the joint moves that partial expansion has held back. */
   #heldDelay = NONE;
 
-  protected expand(): boolean {
-    if (this.#mix.length === 0) this.#begin();
-    for (let mixes = 0; mixes < MIXES_PER_CALL; mixes++) {
-      this.work += this.movers.length;
-      this.#tryMix();
-      if (this.#advance()) continue;
-      this.#mix.length = 0;
-      if (this.#heldDelay !== NONE) {
-        const f = this.childF(this.g + this.h + this.#heldDelay);
-        this.holdBack(this.#heldDelay, f);
-        this.trace?.hold(this, f, []);
-      }
-      return true;
-    }
-    return false;
+  /** One expansion may outlast a slice of time, so the next slice begins by finishing it. */
+  override search(): ReturnType<OperatorDecomposition["search"]> {
+    this.#continueExpansion();
+    return super.search();
   }
 
-  #begin(): void {
+  protected override expand(): void {
     this.#heldDelay = NONE;
-    for (let mover = 0; mover < this.movers.length; mover++) {
-      this.#mix[mover] = mover * MOVE_LIST_SIZE;
-      this.#ends[mover] = this.listMoves(mover, this.#moves, mover * MOVE_LIST_SIZE);
+    for (let agent = 0; agent < this.problem.agents.length; agent++) {
+      this.#choices[agent] = agent * MOVE_LIST_SIZE;
+      this.#ends[agent] = this.problem.listMoves(this.node, agent, this.#moves, agent * MOVE_LIST_SIZE);
+    }
+    this.#tryBatch();
+    this.#continueExpansion();
+  }
+
+  #continueExpansion(): void {
+    while (this.#choices.length > 0 && this.effort.mayGoOn) this.#tryBatch();
+  }
+
+  #tryBatch(): void {
+    const { node, problem } = this;
+    for (let tried = 0; tried < JOINT_MOVES_PER_BATCH; tried++) {
+      this.effort.work += problem.agents.length;
+      this.#tryJointMove();
+      if (this.#advance()) continue;
+      this.#choices.length = 0;
+      if (this.#heldDelay === NONE) return;
+      const f = problem.childF(node, node.g + node.h + this.#heldDelay);
+      this.reopen(this.#heldDelay, f);
+      this.trace?.hold(f, []);
+      return;
     }
   }
 
+  /** Counts on to the next joint move, as an odometer does. False after the last. */
   #advance(): boolean {
-    for (let mover = this.movers.length - 1; mover >= 0; mover--) {
-      this.#mix[mover] += 2;
-      if (this.#mix[mover] < this.#ends[mover]) return true;
-      this.#mix[mover] = mover * MOVE_LIST_SIZE;
+    for (let agent = this.#choices.length - 1; agent >= 0; agent--) {
+      this.#choices[agent] += 2;
+      if (this.#choices[agent] < this.#ends[agent]) return true;
+      this.#choices[agent] = agent * MOVE_LIST_SIZE;
     }
     return false;
   }
 
-  #tryMix(): void {
-    const { movers, from, to, tried } = this;
+  #tryJointMove(): void {
+    const { node, problem } = this;
+    const { from, to, tried } = node;
     let delay = 0;
-    let g = this.g;
-    for (let mover = 0; mover < movers.length; mover++) {
-      if (isFinished(from[mover])) continue;
-      to[mover] = this.#moves[this.#mix[mover]];
-      delay += this.#moves[this.#mix[mover] + 1];
-      g += movers[mover].cost(from[mover], to[mover]);
+    let g = node.g;
+    for (let agent = 0; agent < from.length; agent++) {
+      if (isFinished(from[agent])) continue;
+      to[agent] = this.#moves[this.#choices[agent]];
+      delay += this.#moves[this.#choices[agent] + 1];
+      g += problem.agents[agent].cost(from[agent], to[agent]);
     }
-    // Under partial expansion a node yields the mixes of one delay, `tried`. The first time it yields any lower too.
-    if (this.settings.partialExpansion && Math.max(delay, 0) !== tried) {
+    // Partial expansion makes only the children whose delay is `tried`, and the first time any with a negative one.
+    if (problem.partialExpansion && Math.max(delay, 0) !== tried) {
       if (delay > tried) this.#heldDelay = Math.min(this.#heldDelay, delay);
       return;
     }
-    const f = this.childF(this.g + this.h + delay);
-    let toll = 0;
-    for (let mover = this.nextToChoose(0); mover < movers.length; mover = this.nextToChoose(mover + 1)) {
-      const hit = this.findCollision(mover);
-      if (hit >= 0) {
-        this.trace?.prune(this, "collision", g, f, mover, hit);
+    const f = problem.childF(node, node.g + node.h + delay);
+    let conflicts = 0;
+    for (let agent = 0; agent < from.length; agent++) {
+      if (isFinished(from[agent])) continue;
+      const other = problem.findCollision(node, agent);
+      if (other >= 0) {
+        this.trace?.prune("collision", g, f, agent, other);
         return;
       }
-      toll += this.tollOf(mover);
+      conflicts += problem.countConflicts(node, agent);
     }
-    this.endTurn(g, this.g + this.h + delay - g, f, toll);
+    this.addStandard(g, node.g + node.h + delay - g, f, conflicts);
   }
 }

@@ -6,6 +6,8 @@ const ENTRY = 3;
 /** A binary heap of integers, lowest priority first, and among equals the lowest tie-breaker. */
 export class OpenList {
   size = 0;
+  /** The largest size so far. */
+  peak = 0;
   #heap: Int32Array = new Int32Array(ENTRY * 128);
 
   get bytes(): number {
@@ -19,7 +21,8 @@ export class OpenList {
 
   push(item: number, priority: number, tie: number): void {
     if (ENTRY * this.size === this.#heap.length) this.#heap = grown(this.#heap);
-    this.#settle(this.size++, item, priority, tie);
+    this.#siftUp(this.size++, item, priority, tie);
+    if (this.size > this.peak) this.peak = this.size;
   }
 
   pop(): number {
@@ -33,12 +36,12 @@ export class OpenList {
       this.#move(child, hole);
       hole = child;
     }
-    this.#settle(hole, heap[ENTRY * size + 2], heap[ENTRY * size], heap[ENTRY * size + 1]);
+    this.#siftUp(hole, heap[ENTRY * size + 2], heap[ENTRY * size], heap[ENTRY * size + 1]);
     return top;
   }
 
   /** Lets a hole rise until an entry fits in it. The newest of equal entries goes on top. */
-  #settle(hole: number, item: number, priority: number, tie: number): void {
+  #siftUp(hole: number, item: number, priority: number, tie: number): void {
     const heap = this.#heap;
     while (hole > 0) {
       const parent = (hole - 1) >> 1;

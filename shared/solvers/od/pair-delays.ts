@@ -2,22 +2,19 @@
 // That is their delay: the optimum of the pair, less the sum of its distances.
 import type { Grid } from "../../world/grid.ts";
 import { collide } from "../../world/rules.ts";
-import { cellOf, isFinished, MOVE_LIST_SIZE, type Mover } from "./mover.ts";
+import { type Agent, cellOf, isFinished, MOVE_LIST_SIZE } from "./agent.ts";
+import { DEEPEST_PAIR_SEARCH, LARGEST_DELAY } from "./settings.ts";
 import { StateTable } from "./state-table.ts";
 
 /** The answer when a slice of time ran out first. What was learned is kept, so asking again gets further. */
 export const UNDECIDED = -1;
 
-/** Delays are followed no higher, since a pair with no plan has no highest. */
-const LARGEST_DELAY = 100;
-/** Turns that a pair is followed ahead, which keeps the recursion within the stack. */
-const DEEPEST = 1000;
 /** Flags a table's value as the delay itself, where others are only lower bounds. */
 const EXACT = 1;
 
 export interface Pair {
-  first: Mover;
-  second: Mover;
+  first: Agent;
+  second: Agent;
   /** From the states of the two to twice their least delay, plus `EXACT`. */
   table: StateTable;
 }
@@ -44,7 +41,7 @@ export class PairDelays {
   }
 
   /** `first` and `second` must come in the same order each time. */
-  pair(first: Mover, second: Mover): Pair {
+  pair(first: Agent, second: Agent): Pair {
     const key = first.id * 2 ** 16 + second.id;
     let pair = this.#pairs.get(key);
     if (!pair) {
@@ -59,22 +56,22 @@ export class PairDelays {
     return this.#deepen(pair, first, second, Math.min(limit, LARGEST_DELAY), 0);
   }
 
-  /** Iterative deepening on the delay. A move with no delay brings both units nearer home, so it cannot loop. */
+  /** Iterative deepening on the delay. A move with no delay brings both units nearer their goals, so it cannot loop. */
   #deepen(pair: Pair, a: number, b: number, limit: number, depth: number): number {
     const { first, second, table } = pair;
-    if (first.isGone(a) || second.isGone(b) || (first.isHome(a) && second.isHome(b))) return 0;
+    if (first.isGone(a) || second.isGone(b) || (first.isOnGoal(a) && second.isOnGoal(b))) return 0;
     this.#key[0] = a;
     this.#key[1] = b;
-    const place = table.place(this.#key);
-    let delay = table.rows[place] >> 1;
-    if (table.rows[place] & EXACT || delay > limit || depth === DEEPEST) return delay;
+    const index = table.indexOf(this.#key);
+    let delay = table.rows[index] >> 1;
+    if (table.rows[index] & EXACT || delay > limit || depth === DEEPEST_PAIR_SEARCH) return delay;
     if (this.expansions >= this.lastExpansion) return UNDECIDED;
     if (limit > 0 && !isFinished(a) && !isFinished(b)) {
       const onFirst = this.#goalBound(pair, first, a, b, limit, depth);
       const onSecond = this.#goalBound(pair, second, a, b, limit, depth);
       if (onFirst === UNDECIDED || onSecond === UNDECIDED) return UNDECIDED;
       delay = Math.max(delay, onFirst, onSecond);
-      table.rows[place] = 2 * delay;
+      table.rows[index] = 2 * delay;
       if (delay > limit) return delay;
     }
 
@@ -98,7 +95,7 @@ export class PairDelays {
           }
           if (total <= delay) {
             this.expansions++;
-            table.rows[place] = 2 * delay + EXACT;
+            table.rows[index] = 2 * delay + EXACT;
             return delay;
           }
           next = Math.min(next, total);
@@ -106,7 +103,7 @@ export class PairDelays {
       }
       this.expansions++;
       delay = next;
-      table.rows[place] = 2 * delay;
+      table.rows[index] = 2 * delay;
     }
     return delay;
   }
@@ -115,12 +112,12 @@ export class PairDelays {
    * The other unit either goes round the goal of one that stays, as if that one had parked, or keeps it from parking
    * until it has passed. Without this bound, the search would try every way for the first to pass the time.
    */
-  #goalBound(pair: Pair, stayer: Mover, a: number, b: number, limit: number, depth: number): number {
-    if (stayer.unit.vanishes) return 0;
-    const isFirst = stayer === pair.first;
-    const through = isFirst ? stayer.delayFromVisit(a, pair.second, b) : stayer.delayFromVisit(b, pair.first, a);
+  #goalBound(pair: Pair, parker: Agent, a: number, b: number, limit: number, depth: number): number {
+    if (parker.unit.vanishes) return 0;
+    const isFirst = parker === pair.first;
+    const through = isFirst ? parker.delayFromVisit(a, pair.second, b) : parker.delayFromVisit(b, pair.first, a);
     if (through === 0) return 0;
-    const { parked } = stayer;
+    const { parked } = parker;
     const round = this.#deepen(
       pair,
       isFirst ? parked : a,

@@ -3,11 +3,10 @@ import type { Search } from "../../search/search.ts";
 import type { Grid } from "../../world/grid.ts";
 import type { Unit } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
-import { Groups } from "./groups.ts";
+import { Groups } from "./group-search.ts";
 import { readOdOptions } from "./options.ts";
+import { EXPANSIONS_PER_BLAMED_UNIT } from "./settings.ts";
 
-/** Expansions that may go into finding out whether one unit is needed for the refutation. */
-const EXPANSIONS_PER_UNIT = 20_000;
 const MOST_NAMED = 6;
 
 /** Refutes an attempt, given units that are proven to have no plan even with the board to themselves. */
@@ -16,7 +15,7 @@ export function* refuteGroup(attempt: Attempt, group: readonly number[]): Search
   let blamed = group.toSorted((a, b) => a - b);
   for (const unit of blamed) {
     const rest = blamed.filter((other) => other !== unit);
-    if (rest.length > 0 && (yield* groups.open(rest).run(EXPANSIONS_PER_UNIT)) === "impossible") blamed = rest;
+    if (rest.length > 0 && (yield* groups.open(rest).run(EXPANSIONS_PER_BLAMED_UNIT)) === "impossible") blamed = rest;
   }
   if (blamed.length === 2 && refuteCorridor(attempt, blamed[0], blamed[1])) return;
   const { grid, units } = attempt.instance;

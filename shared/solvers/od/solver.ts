@@ -4,7 +4,7 @@ import type { Search } from "../../search/search.ts";
 import type { Attempt } from "../attempt.ts";
 import { boundBySoloRoutes } from "../solo-bound.ts";
 import type { GroupSearch } from "./group-search.ts";
-import { Groups } from "./groups.ts";
+import { Groups } from "./group-search.ts";
 import { IndependenceDetection } from "./independence.ts";
 import { type OdOptions, readOdOptions } from "./options.ts";
 import type { Trace } from "./trace.ts";

@@ -2,13 +2,13 @@ import { grown } from "../../search/grown.ts";
 
 const FIRST_ROWS = 64;
 
-/** A hash table from a fixed number of integers to one integer. A row's place never changes as the table grows. */
+/** A hash table from a fixed number of integers to one integer. A row's index never changes as the table grows. */
 export class StateTable {
   /** Row after row: the key, then the value. */
   rows: Int32Array;
   readonly #width: number;
   #end = 0;
-  /** Open addressing. A slot is a hash, then the place of its row's value, which is never 0. */
+  /** Open addressing. A slot is a hash, then the index of its row's value, which is never 0. */
   #slots = new Int32Array(4 * FIRST_ROWS);
 
   constructor(width: number) {
@@ -21,7 +21,7 @@ export class StateTable {
   }
 
   /** Where in `rows` the value for a key is, just after the key itself. A new key gets the value 0. */
-  place(key: readonly number[]): number {
+  indexOf(key: readonly number[]): number {
     if (this.#end === this.rows.length) this.#grow();
     const { rows } = this;
     const width = this.#width;

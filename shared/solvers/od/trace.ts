@@ -1,6 +1,8 @@
 // A record of a search, node by node, for the inspector. A solver that is given none does no work for it.
-import type { GroupSearch } from "./group-search.ts";
-import { cellOf, isFinished } from "./mover.ts";
+
+import { cellOf, isFinished } from "./agent.ts";
+import type { GroupProblem } from "./group-problem.ts";
+import type { SearchNode } from "./search-tree.ts";
 
 /**
  * Why a child was dropped: its move hits a move already chosen; its state was reached as cheaply before; or, in a
@@ -62,62 +64,67 @@ export class Trace {
   readonly #capacity: number;
   /** The latest record of each node of the present search. */
   readonly #records = new Map<number, number>();
+  /** The present search, and the node that it is expanding. */
+  #problem!: GroupProblem;
+  #node!: SearchNode;
 
   constructor(capacity: number) {
     this.#capacity = capacity;
   }
 
-  begin(search: GroupSearch, avoids: readonly number[]): void {
+  begin(problem: GroupProblem, node: SearchNode): void {
+    this.#problem = problem;
+    this.#node = node;
     if (this.#isFull()) return;
     this.#records.clear();
-    this.searches.push({ units: search.movers.map(({ id }) => id), avoids: [...avoids] });
+    this.searches.push({ units: problem.agents.map(({ id }) => id), avoids: [...problem.avoids] });
     this.steps.push({ node: this.nodes.length, action: "begin" });
   }
 
-  expand(search: GroupSearch): void {
-    this.#step(search, "expand");
+  expand(): void {
+    this.#step("expand");
   }
 
-  reach(search: GroupSearch): void {
-    this.#step(search, "goal");
+  reach(): void {
+    this.#step("goal");
   }
 
-  add(search: GroupSearch, kind: "partial" | "turn", node: number, g: number, f: number): void {
+  add(kind: "partial" | "turn", node: number, g: number, f: number): void {
     this.generated++;
-    const root = search.turn < 0;
-    const chosen = root ? 0 : kind === "turn" ? search.movers.length : search.mover + 1;
-    const record = this.#record(search, root ? "root" : kind, chosen, g, f);
+    const root = this.#node.turn < 0;
+    const chosen = root ? 0 : kind === "turn" ? this.#problem.agents.length : this.#node.agent + 1;
+    const record = this.#record(root ? "root" : kind, chosen, g, f);
     if (record) this.#records.set(node, record.id);
   }
 
-  prune(search: GroupSearch, pruning: Pruning, g: number, f: number, mover = -1, hit = -1): void {
+  prune(pruning: Pruning, g: number, f: number, agent = -1, hit = -1): void {
     this.generated++;
-    const { movers, settings, turn } = search;
-    const chosen = turn < 0 ? 0 : settings.jointMoves ? movers.length : search.mover + 1;
-    const record = this.#record(search, "pruned", chosen, g, f);
+    const { agents, jointMoves } = this.#problem;
+    const chosen = this.#node.turn < 0 ? 0 : jointMoves ? agents.length : this.#node.agent + 1;
+    const record = this.#record("pruned", chosen, g, f);
     if (!record) return;
     record.pruning = pruning;
-    if (hit >= 0) record.collision = [movers[mover].id, movers[hit].id];
+    if (hit >= 0) record.collision = [agents[agent].id, agents[hit].id];
   }
 
-  /** `moves` is the rest of the present mover's list. Joint moves are held back without one. */
-  hold(search: GroupSearch, f: number, moves: readonly number[]): void {
-    const record = this.#record(search, "held", search.mover, search.g, f);
+  /** `moves` is the rest of the present agent's list. Joint moves are held back without one. */
+  hold(f: number, moves: readonly number[]): void {
+    const record = this.#record("held", this.#node.agent, this.#node.g, f);
     if (!record) return;
-    this.#records.set(search.node, record.id);
+    this.#records.set(this.#node.id, record.id);
     if (moves.length === 0) return;
-    record.units[search.mover].stage = "choosing";
-    record.units[search.mover].moves = moves.filter((_, at) => at % 2 === 0).map(cellOf);
+    record.units[this.#node.agent].stage = "choosing";
+    record.units[this.#node.agent].moves = moves.filter((_, at) => at % 2 === 0).map(cellOf);
   }
 
-  raise(search: GroupSearch, f: number): void {
-    this.#step(search, "raise");
-    const record = this.#record(search, "raised", search.mover, search.g, f);
-    if (record) this.#records.set(search.node, record.id);
+  raise(f: number): void {
+    this.#step("raise");
+    const record = this.#record("raised", this.#node.agent, this.#node.g, f);
+    if (record) this.#records.set(this.#node.id, record.id);
   }
 
-  #step(search: GroupSearch, action: TracedStep["action"]): void {
-    if (!this.#isFull()) this.steps.push({ node: this.#records.get(search.node) as number, action });
+  #step(action: TracedStep["action"]): void {
+    if (!this.#isFull()) this.steps.push({ node: this.#records.get(this.#node.id) as number, action });
   }
 
   #isFull(): boolean {
@@ -125,22 +132,22 @@ export class Trace {
     return this.cut;
   }
 
-  #record(search: GroupSearch, kind: TracedNode["kind"], chosen: number, g: number, f: number): TracedNode | undefined {
+  #record(kind: TracedNode["kind"], chosen: number, g: number, f: number): TracedNode | undefined {
     if (this.#isFull()) return undefined;
-    const units = search.movers.map((mover, at): TracedUnit => {
-      const [unit, from, to] = [mover.id, search.from[at], search.to[at]];
+    const units = this.#problem.agents.map((agent, at): TracedUnit => {
+      const [unit, from, to] = [agent.id, this.#node.from[at], this.#node.to[at]];
       const cell = cellOf(from);
-      if (isFinished(from)) return { unit, cell, stage: mover.isGone(from) ? "gone" : "parked", moves: [] };
+      if (isFinished(from)) return { unit, cell, stage: agent.isGone(from) ? "gone" : "parked", moves: [] };
       if (at >= chosen) return { unit, cell, stage: "waiting", moves: [] };
-      return { unit, cell, stage: isFinished(to) && !mover.isGone(to) ? "parks" : "chosen", moves: [cellOf(to)] };
+      return { unit, cell, stage: isFinished(to) && !agent.isGone(to) ? "parks" : "chosen", moves: [cellOf(to)] };
     });
     const record: TracedNode = {
       id: this.nodes.length,
-      parent: this.#records.get(search.node) ?? -1,
+      parent: this.#records.get(this.#node.id) ?? -1,
       search: this.searches.length - 1,
       step: this.steps.length - 1,
       kind,
-      turn: Math.max(search.turn, 0),
+      turn: Math.max(this.#node.turn, 0),
       g,
       f,
       units,

@@ -15,7 +15,7 @@ const RESTED = 15;
  */
 const FINISHED = 16;
 /** The unit has yet to pay for the turns that it was parked before the plan began. */
-const OWING = 32;
+const UNPAID = 32;
 const CELL_SHIFT = 6;
 
 /** Integers that a list of moves may take: a state and a delay for each of 8 steps, a wait and parking. */
@@ -29,7 +29,7 @@ export function isFinished(state: number): boolean {
   return (state & FINISHED) !== 0;
 }
 
-export class Mover {
+export class Agent {
   readonly id: number;
   readonly unit: Unit;
   readonly start: number;
@@ -46,7 +46,7 @@ export class Mover {
     const gone = unit.vanishes && unit.start === unit.goal;
     this.id = id;
     this.unit = unit;
-    this.start = (unit.start << CELL_SHIFT) | (gone ? FINISHED : unit.rested | (unit.parkedFor > 0 ? OWING : 0));
+    this.start = (unit.start << CELL_SHIFT) | (gone ? FINISHED : unit.rested | (unit.parkedFor > 0 ? UNPAID : 0));
     this.parked = (unit.goal << CELL_SHIFT) | FINISHED;
     this.#grid = instance.grid;
     this.#heuristic = heuristic;
@@ -58,7 +58,7 @@ export class Mover {
     return this.unit.vanishes && isFinished(state);
   }
 
-  isHome(state: number): boolean {
+  isOnGoal(state: number): boolean {
     return cellOf(state) === this.unit.goal;
   }
 
@@ -71,7 +71,7 @@ export class Mover {
   }
 
   /** The least that this unit and a visitor lose between them if the visitor steps on its goal before it parks. */
-  delayFromVisit(state: number, visitor: Mover, visitorState: number): number {
+  delayFromVisit(state: number, visitor: Agent, visitorState: number): number {
     const steps = (this.#field as DistanceField).from(cellOf(visitorState));
     if (steps === 0) return 0;
     const onward = visitor.estimate(this.parked);
@@ -84,7 +84,7 @@ export class Mover {
   /** What a move adds to g. */
   cost(from: number, to: number): number {
     if (isFinished(to) && !this.unit.vanishes) return 0;
-    return from & OWING ? 1 + this.unit.parkedFor : 1;
+    return from & UNPAID ? 1 + this.unit.parkedFor : 1;
   }
 
   /** What a move adds to g + h. */

@@ -1,0 +1,24 @@
+import { WORK_PER_NODE, WORK_PER_SLICE } from "./settings.ts";
+
+/** What a search has spent, and whether it may spend more before it pauses. */
+export class Effort {
+  /** Nodes expanded, with those of the searches for pair delays. */
+  expansions = 0;
+  /** The search pauses once `expansions` has come this far. */
+  lastExpansion = 0;
+  /** The time spent in the present slice, counted in agents looked at. */
+  work = 0;
+
+  get mayGoOn(): boolean {
+    return this.work < WORK_PER_SLICE && this.expansions < this.lastExpansion;
+  }
+
+  beginSlice(lastExpansion: number): void {
+    this.work = 0;
+    this.lastExpansion = lastExpansion;
+  }
+
+  countNode(agents: number): void {
+    this.work += WORK_PER_NODE + agents;
+  }
+}
