@@ -46,7 +46,9 @@ export class DistanceField {
     return entry !== 0 ? entry - 1 : this.#find(cell);
   }
 
-  /** As `from`, for a neighbour of a cell that has just been found to take `steps`. It often spares a level's search. */
+  /**
+   * As `from`, for a neighbour of a cell that has just been found to take `steps`. It often spares a level's search.
+   */
   fromNeighbour(cell: number, steps: number): number {
     const entry = this.#table[cell];
     if (entry !== 0) return entry - 1;

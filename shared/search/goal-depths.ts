@@ -5,8 +5,8 @@ import type { Search } from "./search.ts";
 const CELLS_PER_SLICE = 50_000;
 
 /**
- * How deep each goal lies for a group of units: its steps from the nearest unit that has yet to walk in among the goals.
- * The map lists the shallowest first, and leaves out any goal that no such unit can reach.
+ * How deep each goal lies for a group of units: its steps from the nearest unit that has yet to walk in among the
+ * goals. The map lists the shallowest first, and leaves out any goal that no such unit can reach.
  */
 export function* goalDepths(
   grid: Grid,

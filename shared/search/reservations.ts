@@ -93,8 +93,8 @@ export class Reservations {
   crosser(from: number, to: number, turn: number): number {
     const side = diagonalSide(this.grid.width, from, to);
     if (side === 0) return NOBODY;
-    const passer = this.#mover(from + side, to - side, turn);
-    return passer === NOBODY ? this.#mover(to - side, from + side, turn) : passer;
+    const passer = this.#stepper(from + side, to - side, turn);
+    return passer === NOBODY ? this.#stepper(to - side, from + side, turn) : passer;
   }
 
   /** The units that a path would collide with, in the order that it meets them. */
@@ -105,7 +105,7 @@ export class Reservations {
       const cell = path[at];
       const turn = this.now + at;
       if (at > 0 && path[at - 1] !== cell) {
-        note(units, this.#mover(cell, path[at - 1], turn));
+        note(units, this.#stepper(cell, path[at - 1], turn));
         if (this.grid.moves === 8) note(units, this.crosser(path[at - 1], cell, turn));
       }
       this.#noteVisitors(units, cell, turn, at < last || vanishes ? turn : FOREVER);
@@ -186,7 +186,7 @@ export class Reservations {
   }
 
   /** The unit that steps from one cell to another, landing at `turn`, or `NOBODY`. */
-  #mover(from: number, to: number, turn: number): number {
+  #stepper(from: number, to: number, turn: number): number {
     const unit = this.occupant(from, turn - 1);
     return unit !== NOBODY && unit === this.occupant(to, turn) ? unit : NOBODY;
   }

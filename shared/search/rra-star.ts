@@ -52,7 +52,9 @@ export class RraStar {
     this.open.push(goal);
   }
 
-  /** Goes on until a cell is closed, a level is next, the budget is spent or nothing is open. Returns its expansions. */
+  /**
+   * Goes on until a cell is closed, a level is next, the budget is spent or nothing is open. Returns its expansions.
+   */
   resume(untilCell: number | undefined, untilLevel: number, budget: number): number {
     const { grid, open } = this;
     if (queue.length < grid.size + open.length) queue = new Int32Array(grid.size + 2 * open.length);
@@ -73,8 +75,9 @@ export class RraStar {
   }
 
   /**
-   * Expands the first `count` cells of the queue, and all that they close. Returns how many stay open, now at its front.
-   * Walls make branches unpredictable, so directions are handled as bit masks. A barred one reads the cell itself.
+   * Expands the first `count` cells of the queue, and all that they close. Returns how many stay open, now at its
+   * front. Walls make branches unpredictable, so directions are handled as bit masks. A barred one reads the cell
+   * itself.
    */
   #closeLevel(count: number, limit: number): number {
     const { exits, offsets, width, moves } = this.grid;

@@ -1,10 +1,12 @@
 // Safe interval path planning (Phillips and Likhachev 2011): A* for one unit, whose states are the spans of turns for
 // which a cell is free. It finds the earliest arrival that keeps clear of every reservation, or that there is none.
 //
-// Two options give up "earliest". With a toll it may barge through other units and pay for each, which names the few
-// that are worth moving. With haste it overrates the distance left, and searches far less in a crowd.
+// Two options give up "earliest". With a `penalty`, other units are soft obstacles (as in SIPPS, Li et al. 2022): the
+// path may collide with them at a price, which picks out the few that are worth replanning. With `epsilon` it is
+// weighted A*, and searches far less in a crowd.
 import { type Path, turnsFor, type Unit } from "../world/instance.ts";
 import { LIMITS } from "../world/limits.ts";
+import { BucketQueue } from "./bucket-queue.ts";
 import { type DistanceField, UNREACHABLE } from "./distances.ts";
 import { grown } from "./grown.ts";
 import {
@@ -18,25 +20,24 @@ import {
   STRIDE,
   UNVISITED,
 } from "./reservations.ts";
-import { Frontier } from "./safe-intervals-frontier.ts";
 import type { Search } from "./search.ts";
 
 export interface RouteOptions {
-  /** The most that the arrival turn and the tolls may add up to. */
+  /** The most that the arrival turn and the penalties may add up to. */
   latest?: number;
-  /** The price, in turns, of barging through a unit. At 0, the default, there is no barging. */
-  toll?: number;
-  /** Whether a parked unit costs only the toll, and not also the turns that it would lose by arriving again. */
-  flatToll?: boolean;
-  /** The path may take up to `1 + haste` times as long as the best. Default 0. */
-  haste?: number;
+  /** The price, in turns, of colliding with a unit. At 0, the default, no collision is allowed. */
+  penalty?: number;
+  /** Whether a parked unit costs only the penalty, and not also the turns that it would lose by arriving again. */
+  flatPenalty?: boolean;
+  /** The path may take up to `1 + epsilon` times as long as the best. Default 0. */
+  epsilon?: number;
   /** About the most expansions to try before giving up. */
   effort?: number;
 }
 
 const EXPANSIONS_PER_PAUSE = 512;
 /** The open list is an array, which bounds its keys. Past these limits paths are still legal, but may not be best. */
-const HIGHEST_TOLL = 1 << 12;
+const HIGHEST_PENALTY = 1 << 12;
 const HIGHEST_KEY = 1 << 20;
 /** Keys between one turn and the next, which put the nodes nearer the goal first. */
 const KEYS_PER_TURN = 16;
@@ -57,15 +58,17 @@ const FAILED = 0;
 /** Searches around one table, a unit at a time. The table must not change while a search is under way. */
 export class SafeIntervalSearch {
   expansions = 0;
-  /** For each unit, what barging through it costs on top of the toll. */
-  surcharges = new Int32Array(0);
+  /** For each unit, what colliding with it costs on top of the penalty. */
+  extraPenalties = new Int32Array(0);
   readonly table: Reservations;
   #units: readonly Unit[] = [];
   #mostNodes = 0;
-  readonly #open = new Frontier();
+  readonly #open = new BucketQueue();
   #nodes: Int32Array = new Int32Array(128 * NODE_SIZE);
   #count = 0;
-  /** For each state, its least arrival plus tolls, above `#base`. Older marks are lower, so nothing needs clearing. */
+  /**
+   * For each state, its least arrival plus penalties, above `#base`. Older marks are lower, so nothing needs clearing.
+   */
   #marks = new Int32Array(0);
   #base = 0;
   #highestMark = 0;
@@ -74,13 +77,13 @@ export class SafeIntervalSearch {
 
   #period = 1;
   #latest = 0;
-  #toll = 0;
-  #flatToll = false;
+  #penalty = 0;
+  #flatPenalty = false;
   /** No route costs less. Keys count from it. */
-  #floor = 0;
+  #leastCost = 0;
   /** What each step still to go adds to a key, and the most that they may add. */
-  #tilt = 0.5;
-  #mostTilt = 0;
+  #keyPerStep = 0.5;
+  #mostStepKeys = 0;
 
   constructor(table: Reservations) {
     this.table = table;
@@ -94,7 +97,7 @@ export class SafeIntervalSearch {
   /** Starts afresh, for the units that the table now numbers. A search that outgrows `memoryBytes` finds nothing. */
   reset(units: readonly Unit[], seed = 0, memoryBytes = 2 ** 26): void {
     this.#units = units;
-    this.surcharges = new Int32Array(units.length);
+    this.extraPenalties = new Int32Array(units.length);
     this.expansions = 0;
     this.#pauseAt = EXPANSIONS_PER_PAUSE;
     this.#shuffle = seed | 0;
@@ -117,7 +120,7 @@ export class SafeIntervalSearch {
   #begin(
     unit: Unit,
     field: DistanceField,
-    { latest = FOREVER, toll = 0, flatToll = false, haste = 0 }: RouteOptions,
+    { latest = FOREVER, penalty = 0, flatPenalty = false, epsilon = 0 }: RouteOptions,
   ): void {
     const table = this.table;
     const states = table.grid.size + (table.pool.length >> 1) + 1;
@@ -130,32 +133,32 @@ export class SafeIntervalSearch {
     this.#open.clear();
     this.#period = unit.period;
     this.#latest = Math.min(table.now + latest, FOREVER - 1);
-    this.#toll = toll;
-    this.#flatToll = flatToll;
+    this.#penalty = penalty;
+    this.#flatPenalty = flatPenalty;
     const steps = field.from(unit.start);
     if (steps === UNREACHABLE) return;
-    this.#floor = this.#soonestAtGoal(unit, table.now + turnsFor(steps, unit.period, unit.rested));
-    if (this.#floor > this.#latest) return;
-    const slope = Math.min(KEYS_PER_TURN * haste * unit.period, HIGHEST_KEY / 4 / (steps + 1));
-    this.#tilt = Math.max(slope, KEYS_PER_TURN / (steps + 1));
-    this.#mostTilt = haste > 0 ? HIGHEST_KEY : KEYS_PER_TURN - 1;
+    this.#leastCost = this.#soonestAtGoal(unit, table.now + turnsFor(steps, unit.period, unit.rested));
+    if (this.#leastCost > this.#latest) return;
+    const slope = Math.min(KEYS_PER_TURN * epsilon * unit.period, HIGHEST_KEY / 4 / (steps + 1));
+    this.#keyPerStep = Math.max(slope, KEYS_PER_TURN / (steps + 1));
+    this.#mostStepKeys = epsilon > 0 ? HIGHEST_KEY : KEYS_PER_TURN - 1;
     // A unit that has rested is as ready as one that arrived that many turns ago.
     this.#reach(unit.start, table.intervalAt(unit.start, table.now), table.now - unit.rested, 0, 0, steps);
   }
 
-  /** A lower bound on arrival plus tolls, from the other units that visit the goal. */
+  /** A lower bound on arrival plus penalties, from the other units that visit the goal. */
   #soonestAtGoal({ goal, vanishes }: Unit, alone: number): number {
     const { pool } = this.table;
-    const toll = this.#toll || FOREVER;
+    const penalty = this.#penalty || FOREVER;
     let interval = this.table.intervalAt(goal, alone);
     if (vanishes) {
       while (pool[interval + OPENS] > pool[interval + CLOSES] && pool[interval + CLOSES] < FOREVER) interval += STRIDE;
-      return Math.max(alone, Math.min(pool[interval + OPENS], alone + toll));
+      return Math.max(alone, Math.min(pool[interval + OPENS], alone + penalty));
     }
-    let soonest = Math.max(alone, Math.min(pool[interval + OPENS], alone + toll));
+    let soonest = Math.max(alone, Math.min(pool[interval + OPENS], alone + penalty));
     while (pool[interval + CLOSES] < FOREVER) {
       interval += STRIDE;
-      soonest = Math.min(soonest + toll, pool[interval + OPENS]);
+      soonest = Math.min(soonest + penalty, pool[interval + OPENS]);
     }
     return soonest;
   }
@@ -165,7 +168,7 @@ export class SafeIntervalSearch {
     const { pool, grid } = table;
     const { exits, offsets, moves } = grid;
     const latest = this.#latest;
-    const toll = this.#toll;
+    const penalty = this.#penalty;
     while (this.expansions < this.#pauseAt) {
       const node = this.#open.pop();
       if (node === 0 || this.#count > this.#mostNodes) return FAILED;
@@ -181,7 +184,7 @@ export class SafeIntervalSearch {
       const forced = pool[here + CLOSES] + 1;
       if (cell === goal) {
         if (vanishes || forced > FOREVER) return node;
-        if (toll > 0) this.#holdGoal(node);
+        if (penalty > 0) this.#holdGoal(node);
       }
       const left = field.from(cell);
       // Out of a wall, a step may lead to the wrong side of it.
@@ -198,8 +201,8 @@ export class SafeIntervalSearch {
         const last = Math.min(forced, latest - paid - steps * period);
         if (soonest > last || steps === UNREACHABLE) continue;
         let there = table.intervalAt(next, soonest);
-        if (toll > 0 && (pool[there + OPENS] > soonest || pool[there + CLOSES] < soonest + period - 1)) {
-          this.#barge(node, next, there, soonest, last, steps);
+        if (penalty > 0 && (pool[there + OPENS] > soonest || pool[there + CLOSES] < soonest + period - 1)) {
+          this.#collide(node, next, there, soonest, last, steps);
         }
         for (; pool[there + OPENS] <= last; there += STRIDE) {
           const opens = pool[there + OPENS];
@@ -210,7 +213,8 @@ export class SafeIntervalSearch {
           if (arrival <= end) {
             const swaps = opens === forced && pool[there + LEAVER] === pool[here + ENTRANT];
             if (!swaps) this.#reach(next, there, arrival, paid, node, steps);
-            else if (toll > 0) this.#reach(next, there, arrival, paid + this.#tollBefore(there, arrival), node, steps);
+            else if (penalty > 0)
+              this.#reach(next, there, arrival, paid + this.#penaltyBefore(there, arrival), node, steps);
           }
           if (closes >= last) break;
         }
@@ -219,8 +223,8 @@ export class SafeIntervalSearch {
     return PAUSED;
   }
 
-  /** Steps onto a cell as if the visit that is in the way were not there. */
-  #barge(node: number, next: number, interval: number, soonest: number, last: number, steps: number): void {
+  /** Steps onto a cell that another unit holds, and pays the penalty for colliding with it. */
+  #collide(node: number, next: number, interval: number, soonest: number, last: number, steps: number): void {
     const { pool, now } = this.table;
     let arrival = soonest;
     if (pool[interval + OPENS] > arrival && pool[interval - STRIDE + CLOSES] < now) {
@@ -235,7 +239,7 @@ export class SafeIntervalSearch {
       next,
       there,
       arrival,
-      this.#nodes[node * NODE_SIZE + PAID] + this.#tollBefore(there, arrival),
+      this.#nodes[node * NODE_SIZE + PAID] + this.#penaltyBefore(there, arrival),
       node,
       steps,
     );
@@ -251,21 +255,21 @@ export class SafeIntervalSearch {
     let paid = nodes[at + PAID];
     while (pool[interval + CLOSES] < FOREVER) {
       interval += STRIDE;
-      paid += this.#tollBefore(interval, arrival);
+      paid += this.#penaltyBefore(interval, arrival);
     }
     this.#reach(nodes[at + CELL], interval, arrival, paid, nodes[at + PARENT], 0);
   }
 
   /** The price of meeting, at a turn, the visit before an interval. A parked unit must arrive all over again. */
-  #tollBefore(interval: number, turn: number): number {
+  #penaltyBefore(interval: number, turn: number): number {
     const { pool, now } = this.table;
     const unit = pool[interval + LEAVER];
-    let toll = this.#toll + this.surcharges[unit];
-    if (pool[interval + OPENS] > FOREVER && !this.#flatToll) {
+    let penalty = this.#penalty + this.extraPenalties[unit];
+    if (pool[interval + OPENS] > FOREVER && !this.#flatPenalty) {
       const parked = Math.max(pool[interval - STRIDE + CLOSES] + 1, now);
-      toll += Math.max(turn - parked, 0) + (parked === now ? this.#units[unit].parkedFor : 0);
+      penalty += Math.max(turn - parked, 0) + (parked === now ? this.#units[unit].parkedFor : 0);
     }
-    return Math.min(toll, HIGHEST_TOLL);
+    return Math.min(penalty, HIGHEST_PENALTY);
   }
 
   #reach(cell: number, interval: number, arrival: number, paid: number, parent: number, steps: number): void {
@@ -287,8 +291,8 @@ export class SafeIntervalSearch {
     nodes[at + PAID] = paid;
     nodes[at + PARENT] = parent;
     nodes[at + STATE] = state;
-    const late = Math.min(Math.max(total - this.#floor, 0), HIGHEST_KEY / KEYS_PER_TURN);
-    this.#open.push(node, KEYS_PER_TURN * late + Math.min((steps * this.#tilt) | 0, this.#mostTilt));
+    const late = Math.min(Math.max(total - this.#leastCost, 0), HIGHEST_KEY / KEYS_PER_TURN);
+    this.#open.push(node, KEYS_PER_TURN * late + Math.min((steps * this.#keyPerStep) | 0, this.#mostStepKeys));
   }
 
   #pathTo(end: number): Path {

@@ -23,9 +23,9 @@ export interface SquadPlan {
   readonly work: number;
 }
 
-/** The last squad plan on one board. An order's assignment and its proof ask the same question, one after the other. */
+/** The last squad plan on one board. An order's assignment and its proof need the same one, so the second reuses it. */
 export interface SquadMemo {
-  last?: { question: string; plan: SquadPlan };
+  last?: { key: string; plan: SquadPlan };
 }
 
 export interface AttemptOptions {

@@ -4,7 +4,7 @@ import type { Search } from "../search/search.ts";
 import { Attempt, type Solver } from "./attempt.ts";
 import { boundByQueues } from "./flow/queues.ts";
 import { findFirstPlan } from "./lacam/lacam.ts";
-import { solveByConflicts } from "./lazy-cbs/solver.ts";
+import { solveLazyCbs } from "./lazy-cbs/solver.ts";
 import { refine } from "./lns/refine.ts";
 import { solveOd } from "./od/solver.ts";
 
@@ -12,7 +12,7 @@ import { solveOd } from "./od/solver.ts";
 const FEW_UNITS = 4;
 /** Past this many, a proof is so unlikely that most of the time goes into the plan. */
 const CROWD = 300;
-/** Past this many, the conflict search is not worth its memory. */
+/** Past this many, Lazy CBS is not worth its memory. */
 const MOST_PROVABLE = 1000;
 
 interface Track {
@@ -35,24 +35,24 @@ function tracksFor({ instance: { units, timeline }, distances }: Attempt): Track
       ? [
           { solver: findAndRefine, memory: 0.7, time: [24, 24], due: 0 },
           { solver: boundByQueues, memory: 0.1, time: [queuesFirst, 16], due: 0 },
-          { solver: solveByConflicts, memory: 0.15, time: [0.25, 2], due: 2 },
+          { solver: solveLazyCbs, memory: 0.15, time: [0.25, 2], due: 2 },
           { solver: solveOd, memory: 0.05, time: [0.25, 0.25], due: 2 },
         ]
       : [
           { solver: boundByQueues, memory: 0.2, time: [16, 16], due: 0 },
           { solver: findAndRefine, memory: 0.25, time: [24, 2], due: 0 },
-          { solver: solveByConflicts, memory: 0.3, time: [8, 8], due: 0 },
+          { solver: solveLazyCbs, memory: 0.3, time: [8, 8], due: 0 },
           { solver: solveOd, memory: 0.25, time: isFew ? [8, 8] : [2, 0.25], due: isFew ? -1 : 2 },
         ];
-  // The conflict search holds on to every moving unit's distances.
+  // Lazy CBS holds on to every moving unit's distances.
   const isProvable = moving <= Math.min(MOST_PROVABLE, distances.capacity);
   return tracks.filter(
-    ({ solver }) => (solver !== findAndRefine || !timeline) && (solver !== solveByConflicts || isProvable),
+    ({ solver }) => (solver !== findAndRefine || !timeline) && (solver !== solveLazyCbs || isProvable),
   );
 }
 
 export function* solveOptimal(attempt: Attempt): Search {
-  const running = tracksFor(attempt).map((track) => ({ ...track, search: within(attempt, track) }));
+  const running = tracksFor(attempt).map((track) => ({ ...track, search: runOnShare(attempt, track) }));
   while (running.length > 0 && !attempt.settled) {
     const track = running.reduce((first, other) => (other.due < first.due ? other : first));
     if (track.search.next().done) running.splice(running.indexOf(track), 1);
@@ -71,14 +71,14 @@ function* findAndRefine(attempt: Attempt): Search {
 }
 
 /** Runs a solver on a share of an attempt's memory. Each learns at every yield what the other knows. */
-function* within(attempt: Attempt, { solver, memory }: Track): Search {
+function* runOnShare(attempt: Attempt, { solver, memory }: Track): Search {
   const part = new Attempt(attempt.instance, { ...attempt, memoryBytes: memory * attempt.memoryBytes });
   const search = solver(part);
   for (;;) {
-    tell(attempt, part);
+    copyFindings(attempt, part);
     const before = part.expansions;
     const { done } = search.next();
-    tell(part, attempt);
+    copyFindings(part, attempt);
     attempt.expansions += part.expansions - before;
     attempt.openPeak = Math.max(attempt.openPeak, part.openPeak);
     if (done) return;
@@ -86,8 +86,8 @@ function* within(attempt: Attempt, { solver, memory }: Track): Search {
   }
 }
 
-function tell({ paths, cost, lowerBound, refutation }: Attempt, listener: Attempt): void {
-  if (paths && cost < listener.cost) listener.offer(paths);
-  if (refutation) listener.refute(refutation.reason, refutation.units);
-  listener.raiseBound(lowerBound);
+function copyFindings({ paths, cost, lowerBound, refutation }: Attempt, to: Attempt): void {
+  if (paths && cost < to.cost) to.offer(paths);
+  if (refutation) to.refute(refutation.reason, refutation.units);
+  to.raiseBound(lowerBound);
 }

@@ -1,4 +1,4 @@
-import { Coach } from "./learned/coach.ts";
+import { LearnedGuidance } from "./learned/guidance.ts";
 import { Traffic } from "./learned/traffic.ts";
 import { readWeights } from "./learned/weights.ts";
 import { local } from "./local.ts";
@@ -12,12 +12,12 @@ export const learned: StepwiseStrategy = {
     const { grid, weights, memoryBytes, effort } = context;
     if (Traffic.bytesFor(grid) > memoryBytes / 4) return local.start(context);
     const units = new LocalUnits(context);
-    const coach = new Coach(units.sight.known, readWeights(weights), memoryBytes / 2, effort);
+    const guidance = new LearnedGuidance(units.sight.known, readWeights(weights), memoryBytes / 2, effort);
     return function* (situation) {
       yield* units.prepare(situation);
-      yield* coach.advise(situation, units);
+      yield* guidance.update(situation, units);
       const { cells, overlay } = units.step(situation);
-      yield { cells, overlay: { ...overlay, heat: coach.traffic.heat } };
+      yield { cells, overlay: { ...overlay, heat: guidance.traffic.heat } };
     };
   },
 };

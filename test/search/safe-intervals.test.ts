@@ -101,12 +101,12 @@ describe("a search over safe intervals", () => {
     expect(find(1)).toEqual([6, 5, 4, 11, 11, 4, 3, 2, 1]);
   });
 
-  test("barges through a parked unit only when that is cheaper than the way round", () => {
+  test("pays to collide with a parked unit only when that is cheaper than the way round", () => {
     const instance = drawn(["a.b.A", ".@@@.", "....."]);
     const { table, find } = searcher(instance);
     table.add(1, [2], false);
-    expect(table.blockers(find(0, { toll: 1 }), false)).toEqual([1]);
-    expect(table.blockers(find(0, { toll: 5 }), false)).toEqual([]);
+    expect(table.blockers(find(0, { penalty: 1 }), false)).toEqual([1]);
+    expect(table.blockers(find(0, { penalty: 5 }), false)).toEqual([]);
   });
 
   test("finds the earliest arrival that there is, and nothing when asked for a sooner one", async () => {
@@ -119,9 +119,9 @@ describe("a search over safe intervals", () => {
           const path = find(id);
           expect(path && path.length - 1).toBe(arrival);
           if (!path) continue;
-          expect(find(id, { latest: arrival, haste: 2 })?.length).toBe(path.length);
+          expect(find(id, { latest: arrival, epsilon: 2 })?.length).toBe(path.length);
           expect(find(id, { latest: arrival - 1 })).toBeUndefined();
-          expect(findFault({ grid: instance.grid, units: [unit] }, [find(id, { toll: 2 })])).toBeUndefined();
+          expect(findFault({ grid: instance.grid, units: [unit] }, [find(id, { penalty: 2 })])).toBeUndefined();
           expect(table.add(id, path, unit.vanishes)).toBe(true);
           placed.push({ ...unit, path });
         }

@@ -6,7 +6,9 @@ import type { Search } from "../../search/search.ts";
 
 const MOST_PATCHES = 128;
 
-/** A goal for the unit on each cell. Cells may repeat. There are as many goals, and each can be reached from every cell. */
+/**
+ * A goal for the unit on each cell. Cells may repeat. There are as many goals, and each can be reached from every cell.
+ */
 export function* matchCrowd(
   distances: Distances,
   cells: readonly number[],

@@ -1,6 +1,6 @@
 // A minimum-cost flow over time (Yu and LaValle 2013): units of period 1 that may take each other's goals, one unit a
 // cell and turn, at the least sum of arrival turns. A unit leaves the flow when it arrives, so by itself the flow lets
-// others walk through parked units. It is solved by successive shortest paths, on spots that are made as the search
+// others walk through parked units. It is solved by successive shortest paths, on vertices that are made as the search
 // meets them, under potentials that start from the distance to the nearest goal.
 import FlatQueue from "flatqueue";
 import { grown } from "../../search/grown.ts";
@@ -8,16 +8,16 @@ import type { Search } from "../../search/search.ts";
 import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { WAIT } from "../../world/rules.ts";
-import { indexOf, PLACE, SpaceTime, TURN } from "../lazy-cbs/space-time.ts";
+import { indexOf, LOCATION, SpaceTime, TURN } from "../lazy-cbs/space-time.ts";
 
 /** The largest sum of turns. Up to it, weights are exact, and all the tie-breaks together weigh less than one turn. */
 export const MOST_TURNS = 2 ** 16;
 const TURN_WEIGHT = 2 ** 33;
-/** The first tie-break keeps off the homes of units outside the flow. */
-const TRESPASS_WEIGHT = 2 ** 14;
-const SPOTS_PER_SLICE = 5000;
+/** The first tie-break keeps routes off the cells where units outside the flow stay. */
+const AVOIDED_WEIGHT = 2 ** 14;
+const WORK_PER_SLICE = 5000;
 
-/** The second evens out the arrivals, which sends the front units deepest. */
+/** The square is the second tie-break. It evens out the arrivals, which sends the front units deepest. */
 const arrivalWeight = (turn: number): number => turn * TURN_WEIGHT + turn * turn;
 
 export class Flow {
@@ -25,7 +25,7 @@ export class Flow {
   readonly opens: Int32Array;
   /** By home: the turn by which its unit has arrived. From then on, no move leads out of its cell. */
   readonly closes: Int32Array;
-  /** Spots searched so far. */
+  /** Vertices searched so far. */
   work = 0;
 
   readonly #grid: Grid;
@@ -33,10 +33,10 @@ export class Flow {
   readonly #nearest: Uint16Array;
   /** By cell: one more than its index among the homes, or 0. */
   readonly #homes: Uint16Array;
-  /** By goal: the spot at which its unit arrives, or 0. */
+  /** By goal: the vertex at which its unit arrives, or 0. */
   readonly #arrivals: Int32Array;
-  // These are by spot, through `indexOf`.
-  /** The spot from which a unit comes to it, or 0. */
+  // These are by vertex, through `indexOf`.
+  /** The vertex from which a unit comes to it, or 0. */
   #before = new Int32Array(1024);
   /** A lower bound on the weight from there to a goal. Each search raises it where it has been. */
   #potentials = new Float64Array(1024);
@@ -44,7 +44,7 @@ export class Flow {
   /** `stamp` if the present search has reached it, and one more once it has settled it. */
   #marks = new Int32Array(1024);
   #parents = new Int32Array(1024);
-  /** How the search left the parent: for a spot, for the complement of a goal, or 0 for back along its route. */
+  /** How the search left the parent: for a vertex, for the complement of a goal, or 0 for back along its route. */
   #vias = new Int32Array(1024);
 
   #stamp = 0;
@@ -52,13 +52,14 @@ export class Flow {
   #key = 0;
   #end = { key: 0, parent: 0, via: 0 };
   readonly #open = new FlatQueue<number>();
-  /** Open spots whose key is the present one. Most are, and a stack is cheaper than a heap. */
+  /** Open vertices whose key is the present one. Most are, and a stack is cheaper than a heap. */
   readonly #level: number[] = [];
   /** What undoes each change so far. */
-  readonly #undoers: (() => void)[] = [];
+  readonly #undoLog: (() => void)[] = [];
 
   /**
-   * `homes` are the goals, then the cells where other units stay. `nearest` is a lower bound on each cell's steps to a
+   * `homes` are the cells on which some unit ends: the flow's goals, then those of other units.
+   * `nearest` is a lower bound on each cell's steps to a
    * goal, which falls by at most one with a step.
    */
   constructor(grid: Grid, homes: readonly number[], goalCount: number, nearest: Uint16Array) {
@@ -74,23 +75,23 @@ export class Flow {
 
   /** The sum of the arrival turns. */
   get turns(): number {
-    return this.#arrivals.reduce((sum, spot) => sum + this.#space.fields[spot + TURN], 0);
+    return this.#arrivals.reduce((sum, vertex) => sum + this.#space.fields[vertex + TURN], 0);
   }
 
   /** A mark to `rewind` to. */
   get changes(): number {
-    return this.#undoers.length;
+    return this.#undoLog.length;
   }
 
   rewind(changes: number): void {
-    while (this.#undoers.length > changes) this.#undoers.pop()?.();
+    while (this.#undoLog.length > changes) this.#undoLog.pop()?.();
   }
 
   /** Changes a value in `opens` or `closes`. Routes that break the new limit stay until they are diverted. */
   limit(limits: Int32Array, home: number, turn: number): void {
     const old = limits[home];
     limits[home] = turn;
-    this.#undoers.push(() => {
+    this.#undoLog.push(() => {
       limits[home] = old;
     });
   }
@@ -103,8 +104,8 @@ export class Flow {
   /** The cells of the unit that arrives at a goal, by turn. Two such routes may swap or cross. */
   route(goal: number): number[] {
     const cells: number[] = [];
-    for (let spot = this.#arrivals[goal]; spot !== 0; spot = this.#before[indexOf(spot)]) {
-      cells.push(this.#space.fields[spot + PLACE]);
+    for (let vertex = this.#arrivals[goal]; vertex !== 0; vertex = this.#before[indexOf(vertex)]) {
+      cells.push(this.#space.fields[vertex + LOCATION]);
     }
     this.work += cells.length >> 3;
     return cells.reverse();
@@ -112,13 +113,13 @@ export class Flow {
 
   /** Adds a unit, and moves the others as that needs. False if the sum or the work would pass its limit. */
   add(start: number, mostWork: number): Search<boolean> {
-    const source = this.#spotAt(start, 0);
+    const source = this.#vertexAt(start, 0);
     return this.#augment(source, (MOST_TURNS - this.turns) * TURN_WEIGHT - this.#potentials[indexOf(source)], mostWork);
   }
 
   /** Finds another way on for the unit on a cell at a turn, whose next move breaks a limit. False as for `add`. */
   divert(cell: number, turn: number, mostTurns: number, mostWork: number): Search<boolean> {
-    return this.#augment(this.#spotAt(cell, turn), (mostTurns + 1 - this.turns) * TURN_WEIGHT, mostWork);
+    return this.#augment(this.#vertexAt(cell, turn), (mostTurns + 1 - this.turns) * TURN_WEIGHT, mostWork);
   }
 
   *#augment(source: number, mostKey: number, mostWork: number): Search<boolean> {
@@ -141,7 +142,7 @@ export class Flow {
 
     const rises = settled.map((index) => key - this.#keys[index]);
     this.#raise(settled, rises, 1);
-    this.#undoers.push(() => this.#raise(settled, rises, -1));
+    this.#undoLog.push(() => this.#raise(settled, rises, -1));
     for (; parent !== source; [parent, via] = [this.#parents[indexOf(parent)], this.#vias[indexOf(parent)]]) {
       this.#follow(parent, via);
     }
@@ -153,89 +154,91 @@ export class Flow {
     for (let at = 0; at < indexes.length; at++) this.#potentials[indexes[at]] += sign * rises[at];
   }
 
-  #follow(spot: number, via: number): void {
-    const index = via < 0 ? ~via : indexOf(via || spot);
+  #follow(vertex: number, via: number): void {
+    const index = via < 0 ? ~via : indexOf(via || vertex);
     const links = (): Int32Array => (via < 0 ? this.#arrivals : this.#before);
     const old = links()[index];
-    links()[index] = via === 0 ? 0 : spot;
-    this.#undoers.push(() => {
+    links()[index] = via === 0 ? 0 : vertex;
+    this.#undoLog.push(() => {
       links()[index] = old;
     });
   }
 
   /** Runs Dijkstra's search for a slice of time. True once it is over. */
   #settle(settled: number[]): boolean {
-    for (const until = this.work + SPOTS_PER_SLICE; this.work < until; ) {
+    for (const until = this.work + WORK_PER_SLICE; this.work < until; ) {
       if (this.#level.length === 0) {
         if (this.#open.length === 0) return true;
         this.#key = this.#open.peekValue() as number;
         this.#level.push(this.#open.pop() as number);
       }
       if (this.#key >= this.#end.key) return true;
-      const spot = this.#level.pop() as number;
-      if (this.#marks[indexOf(spot)] > this.#stamp) continue;
-      this.#marks[indexOf(spot)]++;
-      settled.push(indexOf(spot));
-      this.#expand(spot);
+      const vertex = this.#level.pop() as number;
+      if (this.#marks[indexOf(vertex)] > this.#stamp) continue;
+      this.#marks[indexOf(vertex)]++;
+      settled.push(indexOf(vertex));
+      this.#expand(vertex);
       this.work++;
     }
     return false;
   }
 
-  /** The search stands where a unit leaves a spot. To take a place that is held is to push its holder back a step. */
-  #expand(spot: number): void {
-    const cell = this.#space.fields[spot + PLACE];
-    const turn = this.#space.fields[spot + TURN];
-    const spent = this.#key - this.#potentials[indexOf(spot)];
-    const before = this.#before[indexOf(spot)];
-    if (before !== 0) this.#reach(before, spent - this.#toll(cell), spot, 0);
+  /** The search stands where a unit leaves a vertex. Entering a held vertex follows the residual edge back from it. */
+  #expand(vertex: number): void {
+    const cell = this.#space.fields[vertex + LOCATION];
+    const turn = this.#space.fields[vertex + TURN];
+    const spent = this.#key - this.#potentials[indexOf(vertex)];
+    const before = this.#before[indexOf(vertex)];
+    if (before !== 0) this.#reach(before, spent - this.#penalty(cell), vertex, 0);
     const home = this.homeAt(cell);
     if (home >= 0) {
       const isOpen = home < this.opens.length && turn >= this.opens[home] && turn <= this.closes[home];
-      const rival = isOpen ? this.#arrivals[home] : spot;
-      const refund = arrivalWeight(this.#space.fields[rival + TURN]);
-      if (rival !== spot) this.#reach(rival, spent + arrivalWeight(turn) - refund, spot, ~home);
+      const holder = isOpen ? this.#arrivals[home] : vertex;
+      const refund = arrivalWeight(this.#space.fields[holder + TURN]);
+      if (holder !== vertex) this.#reach(holder, spent + arrivalWeight(turn) - refund, vertex, ~home);
       if (turn >= this.closes[home]) return;
     }
     const { exits, offsets } = this.#grid;
     for (let ways = exits[cell] | (1 << WAIT); ways !== 0; ways &= ways - 1) {
       const nextCell = cell + offsets[lowestBit(ways)];
-      const next = this.#spotAt(nextCell, turn + 1);
-      const rival = this.#before[indexOf(next)];
-      if (rival === 0) this.#reach(next, spent + this.#toll(nextCell), spot, next);
-      else if (rival !== spot) this.#reach(rival, spent, spot, next);
+      const next = this.#vertexAt(nextCell, turn + 1);
+      const holder = this.#before[indexOf(next)];
+      if (holder === 0) this.#reach(next, spent + this.#penalty(nextCell), vertex, next);
+      else if (holder !== vertex) this.#reach(holder, spent, vertex, next);
     }
   }
 
-  /** The search ends at a free goal, whose holder is spot 0, or by making up for the move that the source gives up. */
-  #reach(spot: number, spent: number, parent: number, via: number): void {
-    const key = spot === 0 ? spent : spent + this.#potentials[indexOf(spot)];
+  /**
+   * The search ends at a free goal, whose holder is vertex 0, or by making up for the move that the source gives up.
+   */
+  #reach(vertex: number, spent: number, parent: number, via: number): void {
+    const key = vertex === 0 ? spent : spent + this.#potentials[indexOf(vertex)];
     if (key >= this.#end.key) return;
-    if (spot === 0 || spot === this.#source) {
+    if (vertex === 0 || vertex === this.#source) {
       this.#end = { key, parent, via };
       return;
     }
-    const index = indexOf(spot);
+    const index = indexOf(vertex);
     if (this.#marks[index] >= this.#stamp && this.#keys[index] <= key) return;
     this.#marks[index] = this.#stamp;
     this.#keys[index] = key;
     this.#parents[index] = parent;
     this.#vias[index] = via;
-    if (key === this.#key) this.#level.push(spot);
-    else this.#open.push(spot, key);
+    if (key === this.#key) this.#level.push(vertex);
+    else this.#open.push(vertex, key);
   }
 
-  #toll(cell: number): number {
-    return this.#homes[cell] > this.#arrivals.length ? TRESPASS_WEIGHT : 0;
+  #penalty(cell: number): number {
+    return this.#homes[cell] > this.#arrivals.length ? AVOIDED_WEIGHT : 0;
   }
 
-  #spotAt(cell: number, turn: number): number {
+  #vertexAt(cell: number, turn: number): number {
     return this.#space.find(cell, turn) || this.#create(cell, turn);
   }
 
   #create(cell: number, turn: number): number {
-    const spot = this.#space.at(cell, turn);
-    if (indexOf(spot) === this.#before.length) {
+    const vertex = this.#space.at(cell, turn);
+    if (indexOf(vertex) === this.#before.length) {
       this.#before = grown(this.#before);
       this.#potentials = grown(this.#potentials);
       this.#keys = grown(this.#keys);
@@ -243,7 +246,7 @@ export class Flow {
       this.#parents = grown(this.#parents);
       this.#vias = grown(this.#vias);
     }
-    this.#potentials[indexOf(spot)] = arrivalWeight(turn + this.#nearest[cell]);
-    return spot;
+    this.#potentials[indexOf(vertex)] = arrivalWeight(turn + this.#nearest[cell]);
+    return vertex;
   }
 }

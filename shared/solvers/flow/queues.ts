@@ -8,12 +8,12 @@ import { type Instance, type Path, turnsFor } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
 import { repair } from "../repair/repair.ts";
 import { boundBySoloRoutes } from "../solo-bound.ts";
-import { planColumn } from "./column.ts";
+import { planDeepestFirst } from "./deepest-first.ts";
 import { pathToExit, queuedArrivals } from "./exit.ts";
 import { SquadSearch } from "./squad.ts";
 import { planSquad, SQUAD_SIZES } from "./squad-plan.ts";
 
-/** What a spot searched may cost in memory, at most. */
+/** What a vertex searched may cost in memory, at most. */
 const BYTES_PER_WORK = 64;
 /** Among more squads of its size than this, a squad's own paths are not worth planning. */
 const MOST_SQUADS = 4;
@@ -92,7 +92,7 @@ class Queues {
     if (timeline) return;
     let paths: readonly (Path | undefined)[] = starts.map((start) => plan.paths.get(start));
     if (paths.some((path, member) => path?.at(-1) !== goals[member])) {
-      paths = (group.length * MOST_SQUADS >= this.#moving && (yield* planColumn(attempt, members))) || [];
+      paths = (group.length * MOST_SQUADS >= this.#moving && (yield* planDeepestFirst(attempt, members))) || [];
     } else if (plan.cost > bound) this.#unproven ??= { starts, goals, bound, cost: plan.cost };
     for (const [member, unit] of group.entries()) this.#paths[unit] = paths[member];
   }

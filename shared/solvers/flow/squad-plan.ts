@@ -29,8 +29,8 @@ export function* planSquad(
 ): Search<SquadPlan> {
   const mostWork = Math.min(workLeft, MOST_WORK);
   const cells = [starts, goals, claimed].map((list) => Int32Array.from(list).sort());
-  const question = [grid.revision, ...cells].join(" ");
-  if (memo.last?.question === question) return memo.last.plan;
+  const key = [grid.revision, ...cells].join(" ");
+  if (memo.last?.key === key) return memo.last.plan;
 
   const direct = new SquadSearch(grid, { starts, goals, idle: [], avoided: claimed }, mostWork);
   yield* direct.run();
@@ -48,7 +48,7 @@ export function* planSquad(
     }
   }
   const plan = { bound: direct.bound, paths: new Map(paths.map((path) => [path[0], path])), cost: costOf(paths), work };
-  if (mostWork === MOST_WORK) memo.last = { question, plan };
+  if (mostWork === MOST_WORK) memo.last = { key, plan };
   return plan;
 }
 

@@ -28,7 +28,7 @@ export interface Squad {
 }
 
 /** A move out of a cell at a turn, or an arrival there. */
-interface Fault {
+interface Violation {
   cell: number;
   turn: number;
   isForbidden: boolean;
@@ -54,7 +54,7 @@ export class SquadSearch {
   #cutShort = false;
   #pause = 0;
 
-  /** It gives up after `mostWork`, counted in spots searched. The same input always gives the same paths. */
+  /** It gives up after `mostWork`, counted in vertices searched. The same input always gives the same paths. */
   constructor(grid: Grid, squad: Squad, mostWork: number) {
     this.#grid = grid;
     this.#squad = squad;
@@ -113,56 +113,58 @@ export class SquadSearch {
       if (!(yield* flow.add(start, this.#mostWork))) return undefined;
       // Later units take no less work than earlier ones, so a hopeless search shows early.
       if (flow.work + ((flow.work - before) * (queue.length - added - 1)) / 2 > this.#mostWork) return undefined;
-      if (this.#isDue()) yield;
+      if (this.#sliceSpent()) yield;
     }
     return flow;
   }
 
-  /** Searches every way to clear the flow of routes that pass parked units. `owed` is the idle units' cost so far. */
-  *#branch(flow: Flow, owed: number, depth: number): Search {
-    while (this.#limit >= this.bound && flow.turns + owed <= this.#limit) {
+  /**
+   * Searches every way to clear the flow of routes that pass parked units. `idleCost` is the idle units' cost so far.
+   */
+  *#branch(flow: Flow, idleCost: number, depth: number): Search {
+    while (this.#limit >= this.bound && flow.turns + idleCost <= this.#limit) {
       this.#cutShort ||= flow.work > this.#mostWork || depth > DEEPEST_BRANCH;
       if (this.#cutShort) return;
-      if (this.#isDue()) yield;
+      if (this.#sliceSpent()) yield;
       const routes = this.#goals.map((_, goal) => flow.route(goal));
-      const fault = this.#findFault(flow, routes);
-      if (!fault) {
+      const violation = this.#findViolation(flow, routes);
+      if (!violation) {
         this.paths = uncrossed(this.#grid, routes);
-        this.#limit = flow.turns + owed - 1;
+        this.#limit = flow.turns + idleCost - 1;
         return;
       }
-      const { cell, turn, isForbidden } = fault;
+      const { cell, turn, isForbidden } = violation;
       const home = flow.homeAt(cell);
-      const idler = home - routes.length;
+      const idleUnit = home - routes.length;
       const { changes } = flow;
       if (isForbidden) {
-        if (yield* flow.divert(cell, turn, this.#limit - owed, this.#mostWork)) continue;
+        if (yield* flow.divert(cell, turn, this.#limit - idleCost, this.#mostWork)) continue;
         this.#cutShort ||= flow.work > this.#mostWork;
         return;
       }
-      if (idler < 0) {
+      if (idleUnit < 0) {
         flow.limit(flow.closes, home, turn - 1);
-        yield* this.#branch(flow, owed, depth + 1);
+        yield* this.#branch(flow, idleCost, depth + 1);
         flow.rewind(changes);
         flow.limit(flow.opens, home, turn);
         continue;
       }
-      const back = this.#returns[idler];
-      const dearer = owed + turn + 1 - (back === 0 ? -this.#idle[idler].parkedFor : back);
+      const back = this.#returns[idleUnit];
+      const idleCostIfPassed = idleCost + turn + 1 - (back === 0 ? -this.#idle[idleUnit].parkedFor : back);
       flow.limit(flow.closes, home, turn);
-      if (flow.turns + dearer > this.#limit) continue;
-      yield* this.#branch(flow, owed, depth + 1);
+      if (flow.turns + idleCostIfPassed > this.#limit) continue;
+      yield* this.#branch(flow, idleCost, depth + 1);
       flow.rewind(changes);
-      this.#returns[idler] = turn + 1;
-      yield* this.#branch(flow, dearer, depth + 1);
-      this.#returns[idler] = back;
+      this.#returns[idleUnit] = turn + 1;
+      yield* this.#branch(flow, idleCostIfPassed, depth + 1);
+      this.#returns[idleUnit] = back;
       return;
     }
   }
 
   /** A move that breaks a limit of the flow, or else the one out of a cell where a unit has been parked longest. */
-  #findFault(flow: Flow, routes: readonly Path[]): Fault | undefined {
-    let worst: Fault | undefined;
+  #findViolation(flow: Flow, routes: readonly Path[]): Violation | undefined {
+    let worst: Violation | undefined;
     let longest = -1;
     for (const [goal, route] of routes.entries()) {
       const arrival = route.length - 1;
@@ -183,7 +185,7 @@ export class SquadSearch {
     return worst;
   }
 
-  #isDue(): boolean {
+  #sliceSpent(): boolean {
     if (this.work < this.#pause) return false;
     this.#pause = this.work + WORK_PER_SLICE;
     return true;

@@ -1,5 +1,5 @@
 // What LaCAM has seen. A configuration lists only its busy units: those away from their goals or still resting.
-// So a few movers among thousands of idle units cost no more than the movers.
+// So a few moving units among thousands of idle units cost no more than they would alone.
 import type { Search } from "../../search/search.ts";
 import type { Path, Unit } from "../../world/instance.ts";
 

@@ -9,7 +9,7 @@ import { type Guide, NOBODY } from "./swap-rule.ts";
 // Weights, on a scale where chance adds 0 to 7.
 const STILL_IN_THE_WAY = 8;
 const PUSHING = 4;
-const PUSHING_AGAINST_ITS_WILL = 4;
+const PUSHING_HEAD_ON = 4;
 const WAY_ON = 4;
 
 export class Hindrance {
@@ -28,7 +28,7 @@ export class Hindrance {
     this.#guides = guides;
   }
 
-  /** Notes who stands beside a cell, for `behind`. Returns whether anyone does. */
+  /** Notes who stands beside a cell, for `toNeighbours`. Returns whether anyone does. */
   lookAround(here: number): boolean {
     const { exits, offsets } = this.#grid;
     let crowded = false;
@@ -47,7 +47,7 @@ export class Hindrance {
   }
 
   /** The trouble that a step makes for the neighbours. `pushed` is whoever it would push, or `NOBODY`. */
-  behind(here: number, to: number, pushed: number): number {
+  toNeighbours(here: number, to: number, pushed: number): number {
     let trouble = 0;
     const onTo = this.#standing[to] - 1;
     for (let at = 0; at < this.#count; at++) {
@@ -55,7 +55,7 @@ export class Hindrance {
       if (other !== onTo && this.#guides[other].from(to) < this.#stepsFromHere[at]) trouble += STILL_IN_THE_WAY;
     }
     if (pushed === NOBODY) return trouble;
-    return trouble + PUSHING + (this.#resists(pushed, to, here) ? PUSHING_AGAINST_ITS_WILL : 0);
+    return trouble + PUSHING + (this.#resists(pushed, to, here) ? PUSHING_HEAD_ON : 0);
   }
 
   /** Less for each way on from a cell that is free, or held by a unit that is going away. */

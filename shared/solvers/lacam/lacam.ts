@@ -33,7 +33,7 @@ export function* findFirstPlan(attempt: Attempt): Search {
     if (!failure) return;
     const { stuck, suspects, work, exhausted, outOfMemory } = failure;
     if (suspects.slice(1).some((other) => refuteCorridor(attempt, suspects[0], other))) return;
-    const culprits = (yield* findCulprits(attempt, guides, suspects, work)) ?? (exhausted ? order : undefined);
+    const culprits = (yield* findUnsolvableSubset(attempt, guides, suspects, work)) ?? (exhausted ? order : undefined);
     if (culprits) return refute(attempt, culprits);
     if (outOfMemory) return;
     order = [...new Set([...stuck, ...order])];
@@ -92,7 +92,7 @@ function* run(attempt: Attempt, search: LacamSearch, stalled: () => boolean): Se
  * A few of the suspects that have no plan even with the board to themselves, if a search of so much work finds any.
  * That refutes an instance whose other units have far too many configurations to exhaust.
  */
-function* findCulprits(
+function* findUnsolvableSubset(
   attempt: Attempt,
   guides: readonly Guide[],
   suspects: readonly number[],

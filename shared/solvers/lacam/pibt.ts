@@ -47,9 +47,11 @@ export class Pibt {
   readonly #standing: Uint16Array;
   /** For each cell, whether some unit ends the turn on it. */
   readonly #taken: Uint8Array;
-  /** The chain of pushes, by depth: the unit, whom it tows, its moves' costs, those untried as bits, how many tried. */
+  /**
+   * The chain of pushes, by depth: the unit, whom it pulls, its moves' costs, those untried as bits, how many tried.
+   */
   readonly #chain: Int32Array;
-  readonly #towed: Int32Array;
+  readonly #pulled: Int32Array;
   readonly #costs: Float64Array;
   readonly #untried: Uint16Array;
   readonly #tried: Uint8Array;
@@ -69,7 +71,7 @@ export class Pibt {
     this.#swapRule = new SwapRule(grid, this.#standing, this.guides, this.passing);
     this.#hindrance = new Hindrance(grid, this.#standing, this.guides);
     this.#chain = new Int32Array(count);
-    this.#towed = new Int32Array(count);
+    this.#pulled = new Int32Array(count);
     this.#costs = new Float64Array(count * MOST_OPTIONS);
     this.#untried = new Uint16Array(count);
     this.#tried = new Uint8Array(count);
@@ -118,7 +120,9 @@ export class Pibt {
     return true;
   }
 
-  /** Chooses a move for a unit that has none, and for those it pushes. Fails only if a forced move leaves it no cell. */
+  /**
+   * Chooses a move for a unit that has none, and for those it pushes. Fails only if a forced move leaves it no cell.
+   */
   decide(first: number): boolean {
     if (this.next[first] !== UNDECIDED) return true;
     const { cells, next } = this;
@@ -141,7 +145,8 @@ export class Pibt {
       this.#enter(pushed, ++depth);
     }
     for (; depth >= 0; depth--) {
-      if (this.#towed[depth] !== NOBODY && this.#tried[depth] === 1) this.#tow(this.#towed[depth], this.#chain[depth]);
+      if (this.#pulled[depth] !== NOBODY && this.#tried[depth] === 1)
+        this.#pull(this.#pulled[depth], this.#chain[depth]);
     }
     return true;
   }
@@ -168,17 +173,17 @@ export class Pibt {
     return unit !== NOBODY && this.next[unit] === to;
   }
 
-  #tow(towed: number, leader: number): void {
-    const from = this.cells[towed];
+  #pull(pulled: number, leader: number): void {
+    const from = this.cells[pulled];
     const to = this.cells[leader];
-    if (this.next[towed] !== UNDECIDED || this.resting[towed] || !this.#grid.allows(from, to)) return;
-    this.force(towed, this.#grid.direction(from, to));
+    if (this.next[pulled] !== UNDECIDED || this.resting[pulled] || !this.#grid.allows(from, to)) return;
+    this.force(pulled, this.#grid.direction(from, to));
   }
 
   /** Puts a unit on the chain, with what each of its moves costs. */
   #enter(unit: number, depth: number): void {
     this.#chain[depth] = unit;
-    this.#towed[depth] = NOBODY;
+    this.#pulled[depth] = NOBODY;
     this.#tried[depth] = 0;
     this.#untried[depth] = 0;
     if (this.resting[unit]) return;
@@ -204,7 +209,9 @@ export class Pibt {
     this.#untried[depth] = untried;
   }
 
-  /** The best move that a unit on the chain has left, or `NO_MOVE`. Most take their first, so moves are never sorted. */
+  /**
+   * The best move that a unit on the chain has left, or `NO_MOVE`. Most take their first, so moves are never sorted.
+   */
   #nextMove(depth: number): number {
     const unit = this.#chain[depth];
     const here = this.cells[unit];
@@ -215,7 +222,7 @@ export class Pibt {
       if (partner !== NOBODY) {
         // Backing away from a slow unit that cannot follow yet would only open a gap to walk into again.
         if (this.resting[partner] && !this.#taken[here]) return NO_MOVE;
-        this.#towed[depth] = partner;
+        this.#pulled[depth] = partner;
         for (let at = depth * MOST_OPTIONS; at < (depth + 1) * MOST_OPTIONS; at++) this.#costs[at] *= -1;
         direction = this.#best(depth);
       }
@@ -240,7 +247,7 @@ export class Pibt {
     if ((tied & (tied - 1)) === 0) return 31 - Math.clz32(tied);
     // A step that gains nothing on waiting could only make trouble.
     if (tied >> WAIT) return WAIT;
-    return this.#breakTie(unit, tied, lowest < this.#costs[base + WAIT] && this.#towed[depth] === NOBODY);
+    return this.#breakTie(unit, tied, lowest < this.#costs[base + WAIT] && this.#pulled[depth] === NOBODY);
   }
 
   #breakTie(unit: number, tied: number, onwards: boolean): number {
@@ -253,7 +260,7 @@ export class Pibt {
       const direction = lowestBit(tied);
       const to = here + this.#grid.offsets[direction];
       let trouble = chance & (CHANCES - 1);
-      if (crowded) trouble += this.#hindrance.behind(here, to, this.#undecidedOn(to));
+      if (crowded) trouble += this.#hindrance.toNeighbours(here, to, this.#undecidedOn(to));
       if (onwards) trouble += this.#hindrance.ahead(this.guides[unit], to);
       if (trouble >= least) continue;
       least = trouble;

@@ -27,7 +27,7 @@ export class LacamSearch {
   readonly #seen: Configurations;
   readonly #goals: Int32Array;
   /** Where each unit is when it is not busy: on its goal, or `GONE`. */
-  readonly #homes: Int32Array;
+  readonly #idleCells: Int32Array;
   /** The turns that each unit rests after a step. */
   readonly #pauses: Uint8Array;
   /** The expansion in which each unit was last listed, to tell which are not. */
@@ -51,7 +51,7 @@ export class LacamSearch {
     this.#pibt = new Pibt(grid, units.length, random);
     this.#seen = new Configurations(units.length);
     this.#goals = new Int32Array(units.length);
-    this.#homes = new Int32Array(units.length);
+    this.#idleCells = new Int32Array(units.length);
     this.#pauses = new Uint8Array(units.length);
     this.#listedAt = new Float64Array(units.length);
     for (const unit of order) {
@@ -59,7 +59,7 @@ export class LacamSearch {
       this.#pibt.guides[unit] = guides[unit];
       this.#pibt.passing[unit] = vanishes ? 1 : 0;
       this.#goals[unit] = goal;
-      this.#homes[unit] = vanishes ? GONE : goal;
+      this.#idleCells[unit] = vanishes ? GONE : goal;
       this.#pauses[unit] = period - 1;
       this.#put(unit, start, period - 1 - rested);
     }
@@ -127,7 +127,7 @@ export class LacamSearch {
     const pibt = this.#pibt;
     for (let at = this.#loaded.begin; at < this.#loaded.end; at += ENTRY_WORDS) {
       const unit = this.#loaded.words[at] & UNIT_MASK;
-      pibt.place(unit, this.#homes[unit]);
+      pibt.place(unit, this.#idleCells[unit]);
       pibt.resting[unit] = 0;
     }
     const { words, begin, end } = wanted;
@@ -210,11 +210,13 @@ export class LacamSearch {
     this.#put(unit, next[unit], next[unit] === cells[unit] ? Math.max(resting[unit] - 1, 0) : this.#pauses[unit]);
   }
 
-  /** Gives a unit its place in the configuration being written. One that vanishes is in nobody's way once it arrives. */
+  /**
+   * Gives a unit its place in the configuration being written. One that vanishes is in nobody's way once it arrives.
+   */
   #put(unit: number, cell: number, rest: number): void {
     const arrived = cell === this.#goals[unit];
-    const busy = !arrived || (rest > 0 && this.#homes[unit] !== GONE);
-    this.#pibt.place(unit, busy ? cell : this.#homes[unit]);
+    const busy = !arrived || (rest > 0 && this.#idleCells[unit] !== GONE);
+    this.#pibt.place(unit, busy ? cell : this.#idleCells[unit]);
     this.#pibt.resting[unit] = busy ? rest : 0;
     if (busy) this.#seen.add(unit, cell, rest);
     if (!arrived) this.#away++;

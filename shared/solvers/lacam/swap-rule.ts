@@ -1,6 +1,6 @@
 // The swap rule (Okumura 2023, "Improving LaCAM for Scalable Eventually Optimal Multi-Agent Pathfinding").
 // Two units that must pass in a corridor would push each other to and fro for ever. The rule spots this by playing the
-// push forward, and has one of them back out to a junction instead, with the other in tow.
+// push forward, and has one of them back out to a junction instead, pulling the other behind it.
 
 import { Flood } from "../../search/nearest-cell.ts";
 import { lowestBit } from "../../world/bits.ts";
@@ -35,7 +35,7 @@ export class SwapRule {
   }
 
   /**
-   * The unit that `unit` should tow backwards instead of stepping from `here` to `ahead`, or `NOBODY`.
+   * The unit that `unit` should pull backwards instead of stepping from `here` to `ahead`, or `NOBODY`.
    * `facing` is the unit on `ahead`, if it has yet to choose its move.
    */
   partner(unit: number, here: number, ahead: number, facing: number): number {
@@ -58,7 +58,9 @@ export class SwapRule {
     return this.#beyond(here, ahead) !== JUNCTION || this.#beyond(ahead, here) !== JUNCTION;
   }
 
-  /** Whether pushing a unit down the corridor from `mouth` through `first` ends with the two still in each other's way. */
+  /**
+   * Whether pushing a unit down the corridor from `mouth` through `first` ends with the two still in each other's way.
+   */
   #pushFails(pusher: number, pushed: number, mouth: number, first: number): boolean {
     const guide = this.#guides[pusher];
     let back = mouth;
@@ -79,7 +81,9 @@ export class SwapRule {
     return !this.#passing[pusher] || !(this.#guides[pushed].from(back) === 0 || this.#canBackOut(back, front));
   }
 
-  /** Whether there are so many free cells past a mouth. A room that an order has packed is as much a dead end as any. */
+  /**
+   * Whether there are so many free cells past a mouth. A room that an order has packed is as much a dead end as any.
+   */
   #hasRoom(mouth: number, first: number, needed: number): boolean {
     const flood = this.#flood.from(first);
     const isEnough = (cell: number) => (this.#standing[cell] === 0 && --needed === 0) || flood.reached > LARGEST_POCKET;

@@ -1,35 +1,36 @@
 // Clauses over true-or-false variables, with unit propagation by two watched literals and learning at the first unique
 // implication point (Eén and Sörensson 2003). Variables and clauses may be added in the middle of a search.
+// A conflict here is a clause whose literals are all false. Two units that meet are a collision.
 
 import { grown } from "../../search/grown.ts";
-import { Agenda } from "./agenda.ts";
+import { ActivityHeap } from "./activity-heap.ts";
 
 /** A literal is twice its variable, plus one if it is negated: `literal ^ 1` is its opposite. Variable 0 is unused. */
 export type Literal = number;
 
 export const TRUE = 1;
 export const FALSE = -1;
-export const OPEN = 0;
+export const UNASSIGNED = 0;
 
-/** A clause in the pool is its length, the count of dead ends when it was last used, and then its literals. */
+/** A clause in the pool is its length, the count of conflicts when it was last used, and then its literals. */
 const USED = 1;
 const HEADER = 2;
 /** The last use of a clause that is never forgotten. */
 const ALWAYS = 2 ** 30;
-const FIRST_LIMIT = 2000;
+const FIRST_CLAUSE_LIMIT = 2000;
 
 export class Clauses {
-  /** `TRUE`, `FALSE` or `OPEN`, by literal. */
+  /** `TRUE`, `FALSE` or `UNASSIGNED`, by literal. */
   values = new Int8Array(512);
   /** By variable: how many decisions stood when it was set. */
   levels = new Int32Array(256);
-  readonly agenda = new Agenda();
+  readonly activityHeap = new ActivityHeap();
   /** The true literals, in the order in which they were set. */
   trail = new Int32Array(256);
   trailLength = 0;
   /** How much of the trail its reader has seen. Backtracking winds it back. */
   read = 0;
-  deadEnds = 0;
+  conflicts = 0;
   work = 0;
 
   #variables = 1;
@@ -44,19 +45,19 @@ export class Clauses {
   readonly #levelStarts: number[] = [];
   #propagated = 0;
   /** A clause whose literals are all false, or 0. */
-  #broken = 0;
-  /** Clauses that broke, or forced a literal, on a deeper level than they could have. No watch would wake them. */
+  #conflicting = 0;
+  /** Clauses that broke, or forced a literal, on a deeper level than they could have. No watch would revisit them. */
   #late: number[] = [];
   #forgettable = 0;
-  #limit = FIRST_LIMIT;
+  #limit = FIRST_CLAUSE_LIMIT;
 
   get level(): number {
     return this.#levelStarts.length;
   }
 
   /** Whether there is nothing to propagate. */
-  get quiet(): boolean {
-    return this.#broken === 0 && this.#propagated === this.trailLength;
+  get isPropagated(): boolean {
+    return this.#conflicting === 0 && this.#propagated === this.trailLength;
   }
 
   get bytes(): number {
@@ -69,7 +70,7 @@ export class Clauses {
     if (variable === this.levels.length) {
       this.values = grown(this.values);
       this.levels = grown(this.levels);
-      this.agenda.grow();
+      this.activityHeap.grow();
       this.#phases = grown(this.#phases);
       this.trail = grown(this.trail);
       this.#reasons = grown(this.#reasons);
@@ -83,55 +84,60 @@ export class Clauses {
   add(literals: Literal[], forgettable = false): void {
     this.#bringForward(literals, 0);
     this.#bringForward(literals, 1);
-    const clause = this.#store(literals, forgettable && literals.length > 2 ? this.deadEnds : ALWAYS);
+    const clause = this.#store(literals, forgettable && literals.length > 2 ? this.conflicts : ALWAYS);
     if (this.#enforce(clause)) this.#late.push(clause);
   }
 
-  /** Opens a level. */
-  descend(): void {
+  /** Opens a decision level. */
+  newLevel(): void {
     this.#levelStarts.push(this.trailLength);
   }
 
-  /** Sets an open literal by choice. */
-  choose(literal: Literal): void {
+  /** Sets an unassigned literal as a decision. */
+  decide(literal: Literal): void {
     this.#set(literal, 0);
   }
 
-  /** Opens a level with the variable that figures most in recent dead ends, as it last stood. False if none does. */
-  chooseActive(): boolean {
-    for (let variable = this.agenda.take(); variable !== 0; variable = this.agenda.take()) {
-      if (this.values[2 * variable] !== OPEN) continue;
-      this.descend();
-      this.choose(2 * variable + this.#phases[variable]);
+  /** Opens a level with the variable that figures most in recent conflicts, as it last stood. False if none does. */
+  decideByActivity(): boolean {
+    for (
+      let variable = this.activityHeap.popMostActive();
+      variable !== 0;
+      variable = this.activityHeap.popMostActive()
+    ) {
+      if (this.values[2 * variable] !== UNASSIGNED) continue;
+      this.newLevel();
+      this.decide(2 * variable + this.#phases[variable]);
       return true;
     }
     return false;
   }
 
-  /** Sets every literal that the clauses force. False at a dead end, where it backtracks to the level at fault. */
+  /** Sets every literal that the clauses force. False at a conflict, where it backtracks to the level at fault. */
   propagate(): boolean {
-    while (this.#broken === 0 && this.#propagated < this.trailLength) this.#wake(this.trail[this.#propagated++] ^ 1);
-    const broken = this.#broken;
-    if (broken === 0) return true;
+    while (this.#conflicting === 0 && this.#propagated < this.trailLength)
+      this.#propagateFalse(this.trail[this.#propagated++] ^ 1);
+    const conflicting = this.#conflicting;
+    if (conflicting === 0) return true;
     let level = 0;
-    for (let at = broken + HEADER, end = at + this.#pool[broken]; at < end; at++) {
+    for (let at = conflicting + HEADER, end = at + this.#pool[conflicting]; at < end; at++) {
       level = Math.max(level, this.levels[this.#pool[at] >> 1]);
     }
     this.backtrack(level);
-    this.#broken = broken;
+    this.#conflicting = conflicting;
     return false;
   }
 
   backtrack(level: number): void {
-    this.#broken = 0;
+    this.#conflicting = 0;
     if (level >= this.level) return;
     const { values, trail } = this;
     const length = this.#levelStarts[level];
     for (let at = length; at < this.trailLength; at++) {
       const literal = trail[at];
-      values[literal] = values[literal ^ 1] = OPEN;
+      values[literal] = values[literal ^ 1] = UNASSIGNED;
       this.#phases[literal >> 1] = literal & 1;
-      this.agenda.list(literal >> 1);
+      this.activityHeap.insert(literal >> 1);
     }
     this.trailLength = length;
     this.#propagated = Math.min(this.#propagated, length);
@@ -142,7 +148,7 @@ export class Clauses {
     this.#late.length = kept;
   }
 
-  /** Learns a clause from the dead end, and backtracks to where it forces a literal, but not below `floor`. */
+  /** Learns a clause from the conflict, and backtracks to where it forces a literal, but not below `floor`. */
   learn(floor: number): void {
     const { trail, levels, level } = this;
     const pool = this.#pool;
@@ -151,13 +157,13 @@ export class Clauses {
     let pending = 0;
     let position = this.trailLength;
     let pivot = 0;
-    for (let clause = this.#broken; ; clause = this.#reasons[pivot >> 1]) {
-      pool[clause + USED] = Math.max(pool[clause + USED], this.deadEnds);
+    for (let clause = this.#conflicting; ; clause = this.#reasons[pivot >> 1]) {
+      pool[clause + USED] = Math.max(pool[clause + USED], this.conflicts);
       for (let at = clause + HEADER, end = at + pool[clause]; at < end; at++) {
         const variable = pool[at] >> 1;
         if (pool[at] === pivot || seen[variable] || levels[variable] === 0) continue;
         seen[variable] = 1;
-        this.agenda.raise(variable);
+        this.activityHeap.bump(variable);
         if (levels[variable] === level) pending++;
         else learned.push(pool[at]);
       }
@@ -174,34 +180,34 @@ export class Clauses {
     for (let at = 1; at < shortened.length; at++) back = Math.max(back, levels[shortened[at] >> 1]);
     this.backtrack(back);
     this.add(shortened, true);
-    this.deadEnds++;
+    this.conflicts++;
     this.work += 10 * marked.length;
-    this.agenda.decay();
+    this.activityHeap.decay();
   }
 
-  /** The choices that led to the dead end. */
-  blame(): Literal[] {
+  /** The decisions that led to the conflict. */
+  analyzeFinal(): Literal[] {
     const pool = this.#pool;
     const seen = this.#seen;
-    const choices: Literal[] = [];
+    const decisions: Literal[] = [];
     const mark = (clause: number): void => {
       for (let at = clause + HEADER, end = at + pool[clause]; at < end; at++) {
         if (this.levels[pool[at] >> 1] > 0) seen[pool[at] >> 1] = 1;
       }
     };
-    mark(this.#broken);
+    mark(this.#conflicting);
     for (let at = this.trailLength - 1; at >= (this.#levelStarts[0] ?? this.trailLength); at--) {
       const variable = this.trail[at] >> 1;
       if (!seen[variable]) continue;
-      if (this.#reasons[variable] === 0) choices.push(this.trail[at]);
+      if (this.#reasons[variable] === 0) decisions.push(this.trail[at]);
       else mark(this.#reasons[variable]);
       seen[variable] = 0;
     }
-    return choices;
+    return decisions;
   }
 
   /** Forgets the half of the learned clauses that has gone unused longest, if there are many. Call it on level 0. */
-  tidy(): void {
+  reduceLearned(): void {
     if (this.#forgettable < this.#limit || this.#propagated < this.trailLength) return;
     const old = this.#pool;
     const length = this.#poolLength;
@@ -221,11 +227,11 @@ export class Clauses {
       literals.length = 0;
       for (let at = clause + HEADER; needed && at < end; at++) {
         if (this.values[old[at]] === TRUE) needed = false;
-        else if (this.values[old[at]] === OPEN) literals.push(old[at]);
+        else if (this.values[old[at]] === UNASSIGNED) literals.push(old[at]);
       }
       if (needed) this.#store(literals, used);
     }
-    this.#limit = Math.max(this.#limit, this.#forgettable * 1.5) + FIRST_LIMIT / 8;
+    this.#limit = Math.max(this.#limit, this.#forgettable * 1.5) + FIRST_CLAUSE_LIMIT / 8;
   }
 
   #set(literal: Literal, reason: number): void {
@@ -237,7 +243,7 @@ export class Clauses {
   }
 
   /** Visits the clauses that watch a literal which has just become false. */
-  #wake(falsified: Literal): void {
+  #propagateFalse(falsified: Literal): void {
     const { values } = this;
     const pool = this.#pool;
     const watches = this.#watches[falsified];
@@ -247,7 +253,7 @@ export class Clauses {
     for (let at = 0; at < count; at += 2) {
       const clause = watches[at];
       let other = watches[at + 1];
-      if (values[other] !== TRUE && this.#broken === 0) {
+      if (values[other] !== TRUE && this.#conflicting === 0) {
         const first = clause + HEADER;
         other = pool[first] ^ pool[first + 1] ^ falsified;
         if (values[other] !== TRUE) {
@@ -262,7 +268,7 @@ export class Clauses {
             continue;
           }
           pool[first + 1] = falsified;
-          if (values[other] === FALSE) this.#broken = clause;
+          if (values[other] === FALSE) this.#conflicting = clause;
           else this.#set(other, clause);
         }
       }
@@ -290,20 +296,20 @@ export class Clauses {
     return true;
   }
 
-  /** Swaps into a place the best literal to watch from there on: one that is not false, or else the last to fall. */
-  #bringForward(literals: Literal[], place: number): void {
-    let best = place;
-    for (let at = place; at < literals.length; at++) {
+  /** Swaps into a position the best literal to watch from there on: one that is not false, or else the last to fall. */
+  #bringForward(literals: Literal[], position: number): void {
+    let best = position;
+    for (let at = position; at < literals.length; at++) {
       if (this.values[literals[at]] !== FALSE) {
         best = at;
         break;
       }
       if (this.levels[literals[at] >> 1] > this.levels[literals[best] >> 1]) best = at;
     }
-    if (best === place) return;
+    if (best === position) return;
     const literal = literals[best];
-    literals[best] = literals[place];
-    literals[place] = literal;
+    literals[best] = literals[position];
+    literals[position] = literal;
   }
 
   /** Acts on a clause with one literal that is not false, or none. True if it needs another look after a backtrack. */
@@ -318,10 +324,10 @@ export class Clauses {
       else return false;
     }
     if (forced === 0) {
-      this.#broken = clause;
+      this.#conflicting = clause;
       return true;
     }
-    if (values[forced] === OPEN) this.#set(forced, clause);
+    if (values[forced] === UNASSIGNED) this.#set(forced, clause);
     return forcingLevel < levels[forced >> 1];
   }
 

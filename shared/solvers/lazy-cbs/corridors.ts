@@ -3,12 +3,12 @@
 
 import { Flood } from "../../search/nearest-cell.ts";
 import type { Grid } from "../../world/grid.ts";
-import type { Barrier } from "./bans.ts";
-import type { Collision } from "./routes.ts";
-import type { Traveller } from "./traveller.ts";
+import type { Agent } from "./agent.ts";
+import type { Barrier } from "./constraints.ts";
+import type { Collision } from "./path-table.ts";
 
 /** Longer corridors are cut to this many cells each way from the collision. */
-const MOST_REACH = 24;
+const CORRIDOR_REACH = 24;
 
 /** A row of distinct cells through one, in which all but the two ends have no other neighbours. */
 function corridorThrough(grid: Grid, origin: number): number[] | undefined {
@@ -17,7 +17,7 @@ function corridorThrough(grid: Grid, origin: number): number[] | undefined {
   const cells = [origin];
   for (const first of firsts) {
     cells.reverse();
-    for (let onward = [first], reach = 0; onward.length === 1 && reach < MOST_REACH; reach++) {
+    for (let onward = [first], reach = 0; onward.length === 1 && reach < CORRIDOR_REACH; reach++) {
       const [cell] = onward;
       if (cells.includes(cell)) break;
       onward = grid.neighbours(cell).filter((next) => next !== cells[cells.length - 1]);
@@ -38,14 +38,16 @@ function stepsAround(grid: Grid, corridor: readonly number[], most: number): num
   return most;
 }
 
-/** The unbroken stay of a route in a corridor around a turn: its first turn, and its place in the corridor at each. */
-function stayIn(corridor: readonly number[], traveller: Traveller, turn: number) {
-  const { path } = traveller;
+/**
+ * The unbroken stay of a route in a corridor around a turn: its first turn, and its position in the corridor at each.
+ */
+function stayIn(corridor: readonly number[], agent: Agent, turn: number) {
+  const { path } = agent;
   let from = turn;
   while (from > 0 && corridor.includes(path[from - 1])) from--;
-  const places: number[] = [];
-  for (let at = from; corridor.includes(path[at]); at++) places.push(corridor.indexOf(path[at]));
-  return { traveller, from, places, first: places[0], last: places[places.length - 1] };
+  const positions: number[] = [];
+  for (let at = from; corridor.includes(path[at]); at++) positions.push(corridor.indexOf(path[at]));
+  return { agent, from, positions, first: positions[0], last: positions[positions.length - 1] };
 }
 
 export class Corridors {
@@ -57,7 +59,7 @@ export class Corridors {
     this.#grid = grid;
   }
 
-  /** If two routes meet head on in a corridor: the spots at its ends that they pass, and cannot all pass. */
+  /** If two routes meet head on in a corridor: the vertices at its ends that they pass, and cannot all pass. */
   barriers({ first, second, turn }: Collision): Barrier[] | undefined {
     const whole = corridorThrough(this.#grid, first.path[turn]) ?? corridorThrough(this.#grid, second.path[turn]);
     if (!whole) return undefined;
@@ -66,7 +68,7 @@ export class Corridors {
     const high = Math.min(up.last, down.first);
     const length = high - low;
     // A route may skip the corridor, if its two ends are neighbours.
-    if (!(length >= 2 && up.places.includes(low) && down.places.includes(high))) return undefined;
+    if (!(length >= 2 && up.positions.includes(low) && down.positions.includes(high))) return undefined;
     const corridor = whole.slice(low, high + 1);
     const name = `${corridor[0]} ${corridor[1]} ${length}`;
     const detour = this.#detours.getOrInsertComputed(
@@ -77,20 +79,20 @@ export class Corridors {
     const walks = [
       { ...up, entrance: low, exit: high },
       { ...down, entrance: high, exit: low },
-    ].map(({ traveller, from, places, entrance, exit }) => ({
-      traveller,
+    ].map(({ agent, from, positions, entrance, exit }) => ({
+      agent,
       entrance: whole[entrance],
       exit: whole[exit],
-      enters: from + places.indexOf(entrance),
-      leaves: from + places.indexOf(exit),
+      enters: from + positions.indexOf(entrance),
+      leaves: from + positions.indexOf(exit),
     }));
     const barriers: Barrier[] = [];
-    for (const [at, { traveller, entrance, exit, enters, leaves }] of walks.entries()) {
+    for (const [at, { agent, entrance, exit, enters, leaves }] of walks.entries()) {
       // Held up by no more than this, it is too soon to have gone around, and too soon to have let the other through.
       const delay = Math.min(detour - 1, walks[1 - at].enters + length - enters);
       if (leaves < enters + length || leaves > enters + length + delay) return undefined;
-      barriers.push({ traveller, cell: exit, turn: enters + length, step: 0, count: delay + 1 });
-      barriers.push({ traveller, cell: entrance, turn: enters, step: 0, count: delay + 1 });
+      barriers.push({ agent, cell: exit, turn: enters + length, step: 0, count: delay + 1 });
+      barriers.push({ agent, cell: entrance, turn: enters, step: 0, count: delay + 1 });
     }
     return barriers;
   }

@@ -2,14 +2,14 @@
 // delay, and the search assumes that no group is delayed further. A core is a set of those assumptions that no plan
 // meets. Its groups merge, and their least delay together is one more. Units that never meet are never merged.
 import { arrivalCost } from "../../world/instance.ts";
+import type { Agent } from "./agent.ts";
 import type { Clauses, Literal } from "./clauses.ts";
-import type { Traveller } from "./traveller.ts";
 
 /** A number in unary: for any count from 1 up, a literal that holds if the number is at least that. */
 type Counter = (count: number) => Literal;
 
 export interface Group {
-  readonly travellers: readonly Traveller[];
+  readonly agents: readonly Agent[];
   /** What its units cost at least, in any plan. */
   cost: number;
   /** Counts what they cost above `base`. */
@@ -32,14 +32,14 @@ export class Objective {
     return [...this.#groups.keys()];
   }
 
-  include(traveller: Traveller): void {
-    const { unit, soonest } = traveller;
+  include(agent: Agent): void {
+    const { unit, soonest } = agent;
     const base = arrivalCost(unit, soonest);
     // A parked unit pays for all its turns there as soon as it leaves.
-    const forfeit = arrivalCost(unit, soonest + 1) - base - 1;
-    const excess: Counter = (count) => traveller.after(soonest + Math.max(0, count - 1 - forfeit));
+    const parkedCost = arrivalCost(unit, soonest + 1) - base - 1;
+    const excess: Counter = (count) => agent.after(soonest + Math.max(0, count - 1 - parkedCost));
     this.bound += base;
-    this.#assume({ travellers: [traveller], cost: base, excess, base });
+    this.#assume({ agents: [agent], cost: base, excess, base });
   }
 
   /** Takes assumptions that cannot all hold, and returns the group that replaces them. */
@@ -55,8 +55,8 @@ export class Objective {
       );
       for (let at = 0; at + 1 < counters.length; at += 2) counters.push(this.#sum(counters[at], counters[at + 1]));
       const base = parts.reduce((sum, { cost }) => sum + cost, 0);
-      const travellers = parts.flatMap((part) => part.travellers);
-      group = { travellers, cost: base, excess: counters[counters.length - 1], base };
+      const agents = parts.flatMap((part) => part.agents);
+      group = { agents, cost: base, excess: counters[counters.length - 1], base };
     }
     this.#clauses.add(core.map((assumption) => assumption ^ 1));
     this.raise(group, group.cost + 1);

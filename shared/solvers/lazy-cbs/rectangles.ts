@@ -2,9 +2,9 @@
 // crosses a rectangle from left to right and another from top to bottom, neither losing a turn and both due at its
 // corner at the same turn, they collide, whichever routes they take. One clause rules out all those pairs of routes.
 import type { Grid } from "../../world/grid.ts";
-import type { Barrier } from "./bans.ts";
-import type { Collision } from "./routes.ts";
-import type { Traveller } from "./traveller.ts";
+import type { Agent } from "./agent.ts";
+import type { Barrier } from "./constraints.ts";
+import type { Collision } from "./path-table.ts";
 
 /** The box that a stretch of a route spans, in steps from the collision along the two directions of travel. */
 interface Span {
@@ -47,10 +47,10 @@ export function rectangleBarriers(grid: Grid, { first, second, turn }: Collision
       const [right, bottom] = [Math.min(one.right, other.right), Math.min(one.bottom, other.bottom)];
       const [width, height] = [right - left + 1, bottom - top + 1];
       if (width * height <= largest) continue;
-      const side = (traveller: Traveller, x: number, y: number, step: number, count: number): Barrier => {
-        return { traveller, cell: origin + x * across + y * down, turn: turn + x + y, step, count };
+      const side = (agent: Agent, x: number, y: number, step: number, count: number): Barrier => {
+        return { agent, cell: origin + x * across + y * down, turn: turn + x + y, step, count };
       };
-      const sides = (wide: Traveller, tall: Traveller): Barrier[] => [
+      const sides = (wide: Agent, tall: Agent): Barrier[] => [
         side(wide, right, top, down, height),
         side(tall, left, bottom, across, width),
         side(wide, left, top, down, height),
@@ -63,7 +63,7 @@ export function rectangleBarriers(grid: Grid, { first, second, turn }: Collision
   return barriers;
 }
 
-function isPassed({ traveller: { path }, cell, turn, step, count }: Barrier): boolean {
+function isPassed({ agent: { path }, cell, turn, step, count }: Barrier): boolean {
   for (let at = 0; at < count; at++) if (path[turn + at] === cell + at * step) return true;
   return false;
 }

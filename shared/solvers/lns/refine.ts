@@ -4,10 +4,10 @@ import type { Search } from "../../search/search.ts";
 import { arrivalCost, type Path, planCost } from "../../world/instance.ts";
 import { Random } from "../../world/random.ts";
 import type { Attempt } from "../attempt.ts";
-import { Draft, roomFor } from "./draft.ts";
-import { exchangeExactly } from "./exact-exchange.ts";
-import { exchange, tollFor } from "./exchange.ts";
-import { place } from "./placement.ts";
+import { exactLnsStep } from "./exact-step.ts";
+import { emptyTableFor, PartialPlan } from "./partial-plan.ts";
+import { planByPriority } from "./prioritized-planning.ts";
+import { lnsStep, penaltyFor } from "./step.ts";
 
 /** A rebuild goes on only if the nearer half of the units save this share of the plan's whole delay. */
 const PROMISING_SHARE = 0.25;
@@ -16,7 +16,7 @@ const EVICTIONS_EACH = 10;
 const MOST_WASTE_PER_UNIT = 20_000;
 /** The mean loss, in turns, that one step may accept. */
 const TEMPERATURE = 3;
-/** How much more than its best the draft may cost. */
+/** How much more than its best the plan may cost. */
 const MOST_DRIFT = 16;
 /** After this many failures in a row, and each multiple of it, a unit's neighbourhood is solved exactly. */
 const FAILURES_PER_EXACT = 12;
@@ -25,29 +25,29 @@ const MOST_IDLE_ROUNDS = 400;
 
 /** Improves the attempt's plan, if it has one, until it is settled or the search stalls. */
 export function* refine(attempt: Attempt): Search {
-  if (!attempt.paths || attempt.settled || !Draft.fits(attempt, attempt.paths)) return;
-  const draft = new Draft(attempt, roomFor(attempt.instance.grid, attempt.paths));
-  if (yield* rebuild(draft)) draft.offer();
+  if (!attempt.paths || attempt.settled || !PartialPlan.fits(attempt, attempt.paths)) return;
+  const plan = new PartialPlan(attempt, emptyTableFor(attempt.instance.grid, attempt.paths));
+  if (yield* rebuild(plan)) plan.offer();
 
   const random = new Random(attempt.seed);
-  const failures = new Int32Array(draft.units.length);
-  /** The cost of the best plan that the draft has held. A cheaper one is another solver's. */
+  const failures = new Int32Array(plan.units.length);
+  /** The cost of the best plan that this search has held. A cheaper one is another solver's. */
   let known = Number.POSITIVE_INFINITY;
   for (let idle = 0; idle < MOST_IDLE_ROUNDS && !attempt.settled; idle++) {
     if (attempt.cost < known) {
       known = attempt.cost;
-      yield* draft.adopt(attempt.paths as Path[]);
+      yield* plan.adopt(attempt.paths as Path[]);
     }
-    for (const unit of chooseSeeds(draft, random, failures)) {
-      failures[unit] = (yield* improve(draft, random, unit, failures[unit], known)) > 0 ? 0 : failures[unit] + 1;
+    for (const unit of chooseSeeds(plan, random, failures)) {
+      failures[unit] = (yield* improve(plan, random, unit, failures[unit], known)) > 0 ? 0 : failures[unit] + 1;
       if (attempt.cost < known) break;
-      if (draft.cost < known) {
-        known = draft.cost;
+      if (plan.cost < known) {
+        known = plan.cost;
         idle = 0;
-        draft.offer();
+        plan.offer();
       }
       if (attempt.settled) return;
-      if (draft.due()) yield;
+      if (plan.sliceSpent()) yield;
     }
   }
 }
@@ -56,35 +56,35 @@ export function* refine(attempt: Attempt): Search {
  * Plans everyone afresh, nearest first, which beats a first plan by more than thousands of small steps would. It
  * favours near units over far ones, so if the near ones gain little the plan was good already, and it stops.
  */
-function* rebuild(draft: Draft): Search<boolean> {
-  const { attempt, units } = draft;
+function* rebuild(plan: PartialPlan): Search<boolean> {
+  const { attempt, units } = plan;
   const paths = attempt.paths as Path[];
   const order: number[] = [];
   let bound = 0;
   for (let unit = 0; unit < units.length; unit++) {
     order.push(unit);
-    bound += draft.soloCost(unit);
-    if (draft.due()) yield;
+    bound += plan.soloCost(unit);
+    if (plan.sliceSpent()) yield;
   }
   attempt.raiseBound(bound);
   if (attempt.settled) return false;
   const delay = planCost(units, paths) - bound;
-  order.sort((a, b) => draft.soloCost(a) - draft.soloCost(b));
-  const near = order.splice(0, order.length - Math.ceil(order.filter((unit) => draft.soloCost(unit) > 0).length / 2));
-  const patience = {
+  order.sort((a, b) => plan.soloCost(a) - plan.soloCost(b));
+  const near = order.splice(0, order.length - Math.ceil(order.filter((unit) => plan.soloCost(unit) > 0).length / 2));
+  const limits = {
     hurryAt: HURRY_AT,
     giveUpAt: MOST_WASTE_PER_UNIT * near.length + HURRY_AT,
     evictionsEach: EVICTIONS_EACH,
   };
   const before = near.reduce((cost, unit) => cost + arrivalCost(units[unit], paths[unit].length - 1), 0);
-  if (!(yield* place(draft, near, patience)) || before - draft.cost < PROMISING_SHARE * delay) return false;
-  return yield* place(draft, order, patience);
+  if (!(yield* planByPriority(plan, near, limits)) || before - plan.cost < PROMISING_SHARE * delay) return false;
+  return yield* planByPriority(plan, order, limits);
 }
 
 /** One round's units: as many as are delayed, each the better of two by its delay over its failures. */
-function chooseSeeds(draft: Draft, random: Random, failures: Int32Array): number[] {
-  const delayed = [...draft.units.keys()].filter((unit) => draft.delay(unit) > 0);
-  const promise = (unit: number): number => draft.delay(unit) / (1 + failures[unit]);
+function chooseSeeds(plan: PartialPlan, random: Random, failures: Int32Array): number[] {
+  const delayed = [...plan.units.keys()].filter((unit) => plan.delay(unit) > 0);
+  const promise = (unit: number): number => plan.delay(unit) / (1 + failures[unit]);
   return random.shuffle(delayed).map((unit) => {
     const other = delayed[random.below(delayed.length)];
     return promise(other) > promise(unit) ? other : unit;
@@ -92,13 +92,13 @@ function chooseSeeds(draft: Draft, random: Random, failures: Int32Array): number
 }
 
 /** One try at a unit's delay. Returns the saving. */
-function* improve(draft: Draft, random: Random, unit: number, failures: number, known: number): Search<number> {
-  const { search } = draft;
-  const delay = draft.delay(unit);
+function* improve(plan: PartialPlan, random: Random, unit: number, failures: number, known: number): Search<number> {
+  const { search } = plan;
+  const delay = plan.delay(unit);
   if (delay === 0) return 0;
-  if (failures % FAILURES_PER_EXACT === FAILURES_PER_EXACT - 1) return yield* exchangeExactly(draft, unit, random);
-  // Old failures say little about a plan that has moved on.
-  search.surcharges[random.below(search.surcharges.length)] >>= 1;
-  const loss = Math.min(-TEMPERATURE * Math.log(1 - random.float()), known + MOST_DRIFT - draft.cost);
-  return yield* exchange(draft, [unit], { toll: tollFor(delay), leastGain: -loss | 0 });
+  if (failures % FAILURES_PER_EXACT === FAILURES_PER_EXACT - 1) return yield* exactLnsStep(plan, unit, random);
+  // Penalties for old failures fade, because the plan keeps changing.
+  search.extraPenalties[random.below(search.extraPenalties.length)] >>= 1;
+  const loss = Math.min(-TEMPERATURE * Math.log(1 - random.float()), known + MOST_DRIFT - plan.cost);
+  return yield* lnsStep(plan, [unit], { penalty: penaltyFor(delay), leastGain: -loss | 0 });
 }

@@ -1,4 +1,5 @@
-// What a search for one group must know: its agents' moves, which of them collide, its goal, and the limits on its cost.
+// What a search for one group must know: its agents' moves, which of them collide, its goal, and the limits on its
+// cost.
 import type { Instance } from "../../world/instance.ts";
 import { collide } from "../../world/rules.ts";
 import { type Agent, cellOf, isFinished } from "./agent.ts";

@@ -14,7 +14,9 @@ interface Group {
   units: number[];
   /** No plan for these units costs less. */
   bound: number;
-  /** Groups that it has collided with. A second collision merges them, or they could replan around each other for ever. */
+  /**
+   * Groups that it has collided with. A second collision merges them, or they could replan around each other for ever.
+   */
   met: Set<Group>;
 }
 

@@ -1,6 +1,8 @@
 // What can be tuned in operator decomposition. None of it changes the cost of the plan, only how soon it is found.
 
-/** Children that partial expansion makes at once, among equally good moves. More mean fewer pops but more open nodes. */
+/**
+ * Children that partial expansion makes at once, among equally good moves. More mean fewer pops but more open nodes.
+ */
 export const MOST_CHILDREN = 2;
 /**
  * Expansions that independence detection gives a search for another way at the same cost. Giving up merges two groups,

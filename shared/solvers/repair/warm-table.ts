@@ -4,7 +4,7 @@ import { NOBODY, Reservations } from "../../search/reservations.ts";
 import type { Search } from "../../search/search.ts";
 import type { Path } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
-import { countTurns, type Draft, type Reserved } from "../lns/draft.ts";
+import { countTurns, type PartialPlan, type Reserved } from "../lns/partial-plan.ts";
 
 /** Turns of the past that a table may hold before it is compacted. */
 const MOST_PAST = 64;
@@ -15,15 +15,15 @@ const SPARE_BYTES = 2 ** 19;
 const SAMPLES = 8;
 const PATHS_PER_SLICE = 100;
 
-type LeftBehind = Pick<Draft, "search" | "units" | "paths">;
+type Stored = Pick<PartialPlan, "search" | "units" | "paths">;
 
 /** Where one lane's repairs leave their table. */
 export interface WarmTable {
-  left?: LeftBehind;
+  left?: Stored;
 }
 
-/** Hands on a draft's table. No unit may be lifted, and the draft must not be used again. */
-export function leaveTable(warm: WarmTable, { attempt, search, units, paths }: Draft): void {
+/** Hands on a plan's table. No unit may be unplanned, and the plan must not be used again. */
+export function storeTable(warm: WarmTable, { attempt, search, units, paths }: PartialPlan): void {
   const mostBytes = MOST_BLOAT * Reservations.bytesFor(attempt.instance.grid, countTurns(paths)) + SPARE_BYTES;
   if (search.bytes <= mostBytes) warm.left = { search, units, paths };
 }
@@ -59,14 +59,14 @@ export function* takeTable(
 }
 
 /** The number under which the table holds a path, or `NOBODY`. It changes when a unit before it leaves the board. */
-function oldNumber(old: LeftBehind, played: number, unit: number, path: Path, vanishes: boolean): number {
+function oldNumber(old: Stored, played: number, unit: number, path: Path, vanishes: boolean): number {
   if (unit < old.units.length && holds(old, unit, played, path, vanishes)) return unit;
   const { table } = old.search;
   const was = table.occupant(path[0], table.now + played);
   return was !== NOBODY && holds(old, was, played, path, vanishes) ? was : NOBODY;
 }
 
-function holds({ units, paths }: LeftBehind, unit: number, played: number, path: Path, vanishes: boolean): boolean {
+function holds({ units, paths }: Stored, unit: number, played: number, path: Path, vanishes: boolean): boolean {
   const earlier = paths[unit] as Path;
   if (units[unit].vanishes !== vanishes || (vanishes && played >= earlier.length)) return false;
   return continues(earlier, played, path);

@@ -4,8 +4,8 @@ import type { Pibt } from "../../solvers/lacam/pibt.ts";
 import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { WAIT } from "../../world/rules.ts";
-import type { Pupil } from "./pupil.ts";
 import { NO_STEP, type Route } from "./route.ts";
+import type { RouteState } from "./route-state.ts";
 import { isNarrow, STEP_COST, type Traffic } from "./traffic.ts";
 import { valuesOf, WEIGHT_NAMES, type Weights } from "./weights.ts";
 
@@ -30,7 +30,7 @@ export class Policy {
   readonly #demand: Int16Array;
   readonly #demanded: number[] = [];
   #pibt!: Pibt;
-  #pupils: readonly Pupil[] = [];
+  #states: readonly RouteState[] = [];
 
   constructor(grid: Grid, traffic: Traffic, weights: Weights) {
     this.#grid = grid;
@@ -43,34 +43,34 @@ export class Policy {
     this.#demand = new Int16Array(grid.size);
   }
 
-  /** Notes what each unit means to do, which its neighbours can see. `pupils` are numbered as in `pibt`. */
-  survey(pibt: Pibt, pupils: readonly Pupil[]): void {
+  /** Notes what each unit means to do, which its neighbours can see. `states` are numbered as in `pibt`. */
+  noteIntentions(pibt: Pibt, states: readonly RouteState[]): void {
     const { exits, offsets } = this.#grid;
     this.#pibt = pibt;
-    this.#pupils = pupils;
+    this.#states = states;
     for (const cell of this.#demanded.splice(0)) this.#demand[cell] = 0;
-    for (const pupil of pupils) pupil.follower = undefined;
-    for (const pupil of pupils) {
-      const { cell, direction, route } = pupil;
+    for (const state of states) state.follower = undefined;
+    for (const state of states) {
+      const { cell, direction, route } = state;
       if (!route || direction === NO_STEP) continue;
       const ahead = cell + offsets[direction];
-      pupil.cost = route.through(ahead, direction);
+      state.cost = route.through(ahead, direction);
       let regret = STEP_COST;
       for (let ways = exits[cell] ^ (1 << direction); ways !== 0; ways &= ways - 1) {
         const other = lowestBit(ways);
-        regret = Math.min(regret, route.through(cell + offsets[other], other) - pupil.cost);
+        regret = Math.min(regret, route.through(cell + offsets[other], other) - state.cost);
       }
-      pupil.regret = Math.max(0, regret);
-      this.#demand[ahead] += pupil.regret;
+      state.regret = Math.max(0, regret);
+      this.#demand[ahead] += state.regret;
       this.#demanded.push(ahead);
-      const leader = this.#pupilOn(ahead);
-      if (leader) leader.follower = pupil;
+      const leader = this.#stateOn(ahead);
+      if (leader) leader.follower = state;
     }
   }
 
   /** Chooses whether a unit with a route follows it, yields or reroutes. Returns what to add to its priority. */
-  choose(pupil: Pupil, turn: number): number {
-    const observation = this.#observe(pupil, turn);
+  choose(state: RouteState, turn: number): number {
+    const observation = this.#observe(state, turn);
     let yielding = YIELD_SCORE;
     let rerouting = REROUTE_SCORE;
     let priority = 0;
@@ -79,47 +79,47 @@ export class Policy {
       rerouting += this.#reroute[at] * observation[at];
       priority += this.#priority[at] * observation[at];
     }
-    pupil.yields = yielding > Math.max(0, rerouting) && pupil.stalled < LONGEST_YIELD;
-    pupil.urge = pupil.yields ? 0 : rerouting;
+    state.yields = yielding > Math.max(0, rerouting) && state.stalled < LONGEST_YIELD;
+    state.rerouteScore = state.yields ? 0 : rerouting;
     return PRIORITY_TURNS * priority;
   }
 
   /** What a move costs a unit, for PIBT. Unless it yields, its route's own step always beats waiting. */
   readonly preference = (unit: number, direction: number, to: number): number => {
-    const pupil = this.#pupils[unit];
-    if (pupil.direction === NO_STEP) return this.#pibt.guides[unit].from(to);
-    if (direction === WAIT) return pupil.yields ? -Number.MAX_VALUE : this.#waitCost;
-    const route = pupil.route as Route;
+    const state = this.#states[unit];
+    if (state.direction === NO_STEP) return this.#pibt.guides[unit].from(to);
+    if (direction === WAIT) return state.yields ? -Number.MAX_VALUE : this.#waitCost;
+    const route = state.route as Route;
     const weights = this.#move;
-    const wanted = direction === pupil.direction;
-    let cost = route.through(to, direction) - pupil.cost;
+    const wanted = direction === state.direction;
+    let cost = route.through(to, direction) - state.cost;
     // Tolls have changed since the search, and could lead a unit round in a circle.
-    if (route.from(to) >= route.from(pupil.cell)) cost = Math.max(cost, STEP_COST / 2);
+    if (route.from(to) >= route.from(state.cell)) cost = Math.max(cost, STEP_COST / 2);
     const tollOf = this.#traffic.tolls;
     const { moves, offsets, exits } = this.#grid;
-    const wantedToll = tollOf[(pupil.cell + offsets[pupil.direction]) * moves + pupil.direction];
+    const wantedToll = tollOf[(state.cell + offsets[state.direction]) * moves + state.direction];
     cost += 0.3 * weights.toll * (tollOf[to * moves + direction] - wantedToll);
-    let trouble = (weights.contested * (this.#demand[to] - (wanted ? pupil.regret : 0))) / STEP_COST;
+    let trouble = (weights.contested * (this.#demand[to] - (wanted ? state.regret : 0))) / STEP_COST;
     const other = this.#pibt.unitOn(to);
     if (other >= 0 && this.#pibt.next[other] < 0) {
-      const heading = this.#pupils[other].direction;
+      const heading = this.#states[other].direction;
       if (heading !== direction) trouble += weights.pushing;
       if (heading === (direction ^ 1)) trouble += weights.headOn;
     }
-    const behind = pupil.follower?.route;
-    if (behind && behind.from(to) < behind.from(pupil.cell)) trouble += weights.inTheWay;
+    const behind = state.follower?.route;
+    if (behind && behind.from(to) < behind.from(state.cell)) trouble += weights.inTheWay;
     if (!wanted && isNarrow(exits[to])) trouble += 2 * weights.doorway;
     cost = Math.round(cost + 0.5 * STEP_COST * trouble);
     return wanted ? Math.min(cost, this.#waitCost - 1) : cost;
   };
 
   /** In the order of the weights' names. Each is scaled to vary by about 1. */
-  #observe(pupil: Pupil, turn: number): Float64Array {
+  #observe(state: RouteState, turn: number): Float64Array {
     const { exits, offsets } = this.#grid;
-    const { cell, direction } = pupil;
-    const route = pupil.route as Route;
+    const { cell, direction } = state;
+    const route = state.route as Route;
     const ahead = cell + offsets[direction];
-    const blocker = this.#pupilOn(ahead);
+    const blocker = this.#stateOn(ahead);
     const narrow = isNarrow(exits[cell]);
     const narrowAhead = isNarrow(exits[ahead]);
     let sides = 0;
@@ -129,8 +129,8 @@ export class Policy {
     }
     const observation = this.#observation;
     observation[0] = 1;
-    observation[1] = Math.min(pupil.stalled, 8) / 16;
-    observation[2] = pupil.momentum;
+    observation[1] = Math.min(state.stalled, 8) / 16;
+    observation[2] = state.momentum;
     observation[3] = blocker ? 0.5 : 0;
     observation[4] = blocker?.direction === (direction ^ 1) ? 0.5 : 0;
     observation[5] = neighbours / sides;
@@ -138,15 +138,15 @@ export class Policy {
     observation[7] = narrow && !narrowAhead ? 2 : 0;
     observation[8] = narrowAhead && !narrow ? 0.5 : 0;
     observation[9] = 2 * Math.sqrt(this.#traffic.flowInto(cell));
-    observation[10] = 16 / (16 + pupil.stepsLeft);
-    observation[11] = pupil.regret / STEP_COST;
+    observation[10] = 16 / (16 + state.stepsLeft);
+    observation[11] = state.regret / STEP_COST;
     observation[12] = Math.min(turn - route.foundAt, 48) / 16;
-    observation[13] = Math.min(Math.abs(pupil.cost - route.from(cell)) / STEP_COST, 4) / 4;
+    observation[13] = Math.min(Math.abs(state.cost - route.from(cell)) / STEP_COST, 4) / 4;
     return observation;
   }
 
-  #pupilOn(cell: number): Pupil | undefined {
+  #stateOn(cell: number): RouteState | undefined {
     const unit = this.#pibt.unitOn(cell);
-    return unit < 0 ? undefined : this.#pupils[unit];
+    return unit < 0 ? undefined : this.#states[unit];
   }
 }

@@ -34,8 +34,8 @@ export class TollSearch {
   }
 
   /**
-   * Fills a table with 1 + each cell's cost to the goal, and 0 where the search did not reach. Returns a level: the cost
-   * is exact for each cell whose cost plus open distance to the origin is below that.
+   * Fills a table with 1 + each cell's cost to the goal, and 0 where the search did not reach. Returns a level: the
+   * cost is exact for each cell whose cost plus open distance to the origin is below that.
    */
   *run(table: Int32Array, goal: number, origin: number): Search<number> {
     table.fill(0);

@@ -1,6 +1,7 @@
 // What a lane has learned of its traffic, as a toll on each step. Tolls for going against the planned flow and through
-// crowded cells follow Chen, Harabor, Li and Stuckey, "Traffic Flow Optimisation for Lifelong Multi-Agent Path Finding".
-// Training their weights follows Zang et al., "Online Guidance Graph Optimization for Lifelong Multi-Agent Path Finding".
+// crowded cells follow Chen, Harabor, Li and Stuckey, "Traffic Flow Optimisation for Lifelong Multi-Agent Path
+// Finding". Training their weights follows Zang et al., "Online Guidance Graph Optimization for Lifelong Multi-Agent
+// Path Finding".
 
 import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
@@ -123,7 +124,8 @@ export class Traffic {
         0.05 * weights.crowd * crowd * crowd;
       if (isNarrow(sides) || isNarrow(exits[from])) toll += weights.againstNarrow * against;
       if (direction < 4) {
-        // Two conventions that give lanes a head start: rows and columns alternate in direction, and units keep to one side.
+        // Two conventions that give lanes a head start: rows and columns alternate in direction, and units keep to one
+        // side.
         const left = LEFT_OF[direction];
         if (((direction < 2 ? y : x) & 1) !== (direction & 1)) toll += 0.5 * weights.grain * inUse;
         if (!((sides >> left) & 1) && (sides >> (left ^ 1)) & 1) toll += 0.5 * weights.keepRight * inUse;

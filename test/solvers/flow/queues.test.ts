@@ -65,11 +65,11 @@ test("a squad's bound among idle units never passes the optimum", async () => {
   await fc.assert(
     fc.property(instances({ maxSide: 6, maxUnits: 6 }), ({ grid, units: placed }) => {
       const idle = placed.filter(({ start, goal, vanishes }) => start === goal && !vanishes);
-      const movers = placed.filter((unit) => !idle.includes(unit));
+      const moving = placed.filter((unit) => !idle.includes(unit));
       const cells = new Flood(grid).from(placed[0].goal).all();
       const goals = cells.filter((cell) => !idle.some(({ goal }) => goal === cell));
-      if (goals.length < movers.length) return;
-      const instance = { grid, units: [...idle, ...movers.map(({ start }, unit) => makeUnit(start, goals[unit]))] };
+      if (goals.length < moving.length) return;
+      const instance = { grid, units: [...idle, ...moving.map(({ start }, unit) => makeUnit(start, goals[unit]))] };
       const optimum = optimumByOd(instance, 5);
       if (optimum !== undefined) expectSound(attempted(boundByQueues, instance, 20), optimum);
     }),
@@ -109,8 +109,8 @@ test.each([
 ])("a squad's bound is the least cost over all assignments when %s", (_, rows) => {
   const { grid, units } = drawn(rows);
   const idle = units.filter(({ start, goal }) => start === goal);
-  const movers = units.filter((unit) => !idle.includes(unit));
-  const [starts, goals] = [movers.map(({ start }) => start), movers.map(({ goal }) => goal)];
+  const moving = units.filter((unit) => !idle.includes(unit));
+  const [starts, goals] = [moving.map(({ start }) => start), moving.map(({ goal }) => goal)];
   const assigned = (cells) => ({ grid, units: [...idle, ...starts.map((start, at) => makeUnit(start, cells[at]))] });
   const search = new SquadSearch(grid, { starts, goals, idle, avoided: [] }, 1e6);
   finish(search.run());

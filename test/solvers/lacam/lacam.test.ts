@@ -62,7 +62,7 @@ test("a crowd whose distance tables do not fit searches each of them only once",
   expect(distances.expansions).toBeLessThan(100 * instance.grid.size);
 });
 
-test("idle units far from any mover cost no search", () => {
+test("idle units far from any that moves cost no search", () => {
   const grid = new Grid(60, 60, new Uint8Array(3600), 4);
   const idle = Array.from({ length: 3000 }, (_, at) => makeUnit(600 + at, 600 + at));
   const { status, expansions, distances } = planned({ grid, units: [...idle, makeUnit(0, 59)] });

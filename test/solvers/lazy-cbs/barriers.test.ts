@@ -9,12 +9,12 @@ import { collide } from "../../../shared/world/rules.ts";
 
 const TURNS = 12;
 
-/** The barriers that a traveller passes by being on a cell at a turn, as bits. */
-const passed = (barriers, traveller, cell, turn) =>
+/** The barriers that an agent passes by being on a cell at a turn, as bits. */
+const passed = (barriers, agent, cell, turn) =>
   barriers.reduce((bits, barrier, bit) => {
     const along = turn - barrier.turn;
     const isOn = along >= 0 && along < barrier.count && cell === barrier.cell + along * barrier.step;
-    return isOn && barrier.traveller === traveller ? bits | (1 << bit) : bits;
+    return isOn && barrier.agent === agent ? bits | (1 << bit) : bits;
   }, 0);
 
 /** Whether two units, starting anywhere, can pass every barrier and never collide. */

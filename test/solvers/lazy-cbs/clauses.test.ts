@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { Clauses, FALSE, OPEN, TRUE } from "../../../shared/solvers/lazy-cbs/clauses.ts";
+import { Clauses, FALSE, TRUE, UNASSIGNED } from "../../../shared/solvers/lazy-cbs/clauses.ts";
 import { Random } from "../../../shared/world/random.ts";
 
-/** Solves a formula whose clauses are shown to the store only once they are false, as the conflict search does. */
+/** Solves a formula whose clauses are shown to the store only once they are false, as Lazy CBS does. */
 function isSatisfiable(variables, formula) {
   const clauses = new Clauses();
   const literals = Array.from({ length: variables }, () => clauses.create());
@@ -11,15 +11,15 @@ function isSatisfiable(variables, formula) {
     if (!clauses.propagate()) {
       if (clauses.level === 0) return false;
       clauses.learn(0);
-      if (clauses.deadEnds % 50 === 0) clauses.backtrack(0);
+      if (clauses.conflicts % 50 === 0) clauses.backtrack(0);
       continue;
     }
-    if (clauses.level === 0) clauses.tidy();
-    if (clauses.chooseActive()) continue;
-    const open = literals.find((literal) => clauses.values[literal] === OPEN);
+    if (clauses.level === 0) clauses.reduceLearned();
+    if (clauses.decideByActivity()) continue;
+    const open = literals.find((literal) => clauses.values[literal] === UNASSIGNED);
     if (open) {
-      clauses.descend();
-      clauses.choose(open);
+      clauses.newLevel();
+      clauses.decide(open);
       continue;
     }
     const broken = formula.find((clause) => clause.every((literal) => clauses.values[literal] === FALSE));
@@ -64,8 +64,8 @@ test("a clause forces nothing after a backtrack that frees two of its literals",
   const clauses = new Clauses();
   const [a, b, c, d, forced] = Array.from({ length: 5 }, () => clauses.create());
   const decide = (literal) => {
-    clauses.descend();
-    clauses.choose(literal);
+    clauses.newLevel();
+    clauses.decide(literal);
     clauses.propagate();
   };
   for (const literal of [a, b, c]) decide(literal);
@@ -76,7 +76,7 @@ test("a clause forces nothing after a backtrack that frees two of its literals",
   expect(clauses.values[forced]).toBe(TRUE);
   clauses.backtrack(1);
   clauses.propagate();
-  expect([b, c, forced].map((literal) => clauses.values[literal])).toEqual([OPEN, TRUE, OPEN]);
+  expect([b, c, forced].map((literal) => clauses.values[literal])).toEqual([UNASSIGNED, TRUE, UNASSIGNED]);
 });
 
 test("whenever clauses are added, every literal that is set follows from them and the choices", async () => {
@@ -100,14 +100,14 @@ test("whenever clauses are added, every literal that is set follows from them an
             clauses.add([...clause]);
           }
         } else if (random.below(4) === 0) clauses.backtrack(random.below(clauses.level + 1));
-        else if (clauses.values[choice] === OPEN) {
+        else if (clauses.values[choice] === UNASSIGNED) {
           choices[clauses.level] = choice;
-          clauses.descend();
-          clauses.choose(choice);
+          clauses.newLevel();
+          clauses.decide(choice);
         }
         while (!clauses.propagate()) {
-          const blamed = clauses.blame();
-          expect(rows.some((row) => blamed.every((literal) => holds(row, literal)))).toBe(false);
+          const explanation = clauses.analyzeFinal();
+          expect(rows.some((row) => explanation.every((literal) => holds(row, literal)))).toBe(false);
           if (clauses.level === 0) return;
           clauses.learn(0);
         }

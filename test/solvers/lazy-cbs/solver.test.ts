@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { solveByConflicts } from "../../../shared/solvers/lazy-cbs/solver.ts";
+import { solveLazyCbs } from "../../../shared/solvers/lazy-cbs/solver.ts";
 import { Grid } from "../../../shared/world/grid.ts";
 import { makeUnit } from "../../../shared/world/instance.ts";
 import { bruteForce } from "../../support/brute-force.ts";
@@ -14,7 +14,7 @@ async function expectAgreement(arbitrary, optimumOf) {
     fc.property(arbitrary, (instance) => {
       const optimum = optimumOf(instance);
       if (optimum === undefined) return;
-      const attempt = attempted(solveByConflicts, instance, optimum === null ? 2 : 30);
+      const attempt = attempted(solveLazyCbs, instance, optimum === null ? 2 : 30);
       expectSound(attempt, optimum);
       if (optimum !== null) solvable++;
       if (attempt.status === "optimal") proven++;
@@ -35,19 +35,19 @@ test("two units that cross an open field in step cost one wait, found without tr
   const side = 60;
   const grid = Grid.fromRows(Array(side).fill(".".repeat(side)));
   const units = [makeUnit(side, side * side - side - 1), makeUnit(1, side * side - 2)];
-  const attempt = attempted(solveByConflicts, { grid, units });
+  const attempt = attempted(solveLazyCbs, { grid, units });
   expect(attempt.cost).toBe(2 * (2 * side - 4) + 1);
   expect(attempt.expansions).toBeLessThan(20);
 });
 
 test("a unit waits to park until another has passed its goal", () => {
-  expect(attempted(solveByConflicts, drawn(["b.......A.B", "@@@@@@@@a@@"])).cost).toBe(10 + 9);
+  expect(attempted(solveLazyCbs, drawn(["b.......A.B", "@@@@@@@@a@@"])).cost).toBe(10 + 9);
 });
 
 test("a unit that has long been parked is walked around, and a fresh one gives way", () => {
   const { grid, units } = drawn(["a.b.A", ".@.@.", ".@@@.", ".@@@.", "....."]);
   const costIfParkedFor = (turns) =>
-    attempted(solveByConflicts, { grid, units: [units[0], { ...units[1], parkedFor: turns }] }).cost;
+    attempted(solveLazyCbs, { grid, units: [units[0], { ...units[1], parkedFor: turns }] }).cost;
   expect([0, 4, 1000].map(costIfParkedFor)).toEqual([7, 11, 12]);
 });
 
@@ -55,5 +55,5 @@ test("two units that trade places in a blind alley are priced by operator decomp
   const instance = drawn(["c...@@@@@@@@", "..d.......ab", "D..C@@@@@@@@"]);
   const [a, b, ...others] = instance.units;
   instance.units = [{ ...a, goal: b.start }, { ...b, goal: a.start }, ...others];
-  expect(attempted(solveByConflicts, instance, 50).cost).toBe(optimumByOd(instance, 500));
+  expect(attempted(solveLazyCbs, instance, 50).cost).toBe(optimumByOd(instance, 500));
 });

@@ -1,4 +1,4 @@
-// A plan being worked on: paths are lifted off the board, and others put in their place.
+// A plan in which some units may be unplanned, with a reservation table of the paths that the others have.
 import { Reservations } from "../../search/reservations.ts";
 import { type RouteOptions, SafeIntervalSearch } from "../../search/safe-intervals.ts";
 import type { Search } from "../../search/search.ts";
@@ -18,7 +18,7 @@ export interface Reserved {
 }
 
 /** An empty table with room for paths like these. */
-export function roomFor(grid: Grid, paths: readonly (Path | undefined)[]): Reserved {
+export function emptyTableFor(grid: Grid, paths: readonly (Path | undefined)[]): Reserved {
   return { search: new SafeIntervalSearch(new Reservations(grid, countTurns(paths))), paths: [] };
 }
 
@@ -28,28 +28,28 @@ export function countTurns(paths: readonly (Path | undefined)[]): number {
   return turns;
 }
 
-export class Draft {
+export class PartialPlan {
   readonly attempt: Attempt;
   readonly units: readonly Unit[];
   readonly table: Reservations;
   readonly search: SafeIntervalSearch;
-  /** Undefined for a unit that is lifted. The paths that are there never collide. */
+  /** Undefined for a unit that is unplanned. The paths that are there never collide. */
   readonly paths: (Path | undefined)[];
   /** Of the paths that are there. */
   cost = 0;
   readonly #soloCosts: Int32Array;
   /** Small tasks done, such as reserving one turn of a path. */
-  #chores = 0;
+  #smallTasks = 0;
   #pauseAt = WORK_PER_SLICE;
 
-  /** Whether a draft for paths like these fits in the attempt's memory. */
+  /** Whether a partial plan for paths like these fits in the attempt's memory. */
   static fits(attempt: Attempt, paths: readonly (Path | undefined)[]): boolean {
     // A search keeps a mark for each interval, which takes as much again as half the table.
     const bytes = 1.5 * Reservations.bytesFor(attempt.instance.grid, countTurns(paths));
     return bytes <= (1 - SEARCH_SHARE) * attempt.memoryBytes;
   }
 
-  /** Units that have no path in the table begin lifted. */
+  /** Units that have no path in the table begin unplanned. */
   constructor(attempt: Attempt, { search, paths }: Reserved) {
     const { units } = attempt.instance;
     this.attempt = attempt;
@@ -59,26 +59,26 @@ export class Draft {
     search.reset(units, attempt.seed, SEARCH_SHARE * attempt.memoryBytes);
     this.paths = [];
     this.#soloCosts = new Int32Array(units.length).fill(UNKNOWN);
-    const lifted: number[] = [];
+    const unplanned: number[] = [];
     for (let unit = 0; unit < units.length; unit++) {
       const path = paths[unit];
       this.paths.push(path);
       if (path) this.cost += arrivalCost(units[unit], path.length - 1);
-      else if (stuckTurns(units[unit]) > 0) lifted.push(unit);
+      else if (stuckTurns(units[unit]) > 0) unplanned.push(unit);
     }
-    for (const unit of lifted) {
-      for (const other of this.table.blockers(waitOnStart(units[unit]), true)) this.lift(other);
+    for (const unit of unplanned) {
+      for (const other of this.table.blockers(waitOnStart(units[unit]), true)) this.unplan(other);
       this.#holdStart(unit);
     }
   }
 
   /** A count of the effort spent so far, in about the time of one expansion. */
   get work(): number {
-    return this.search.expansions + Math.floor(this.#chores / 4);
+    return this.search.expansions + Math.floor(this.#smallTasks / 4);
   }
 
   /** Whether it is time to yield. */
-  due(): boolean {
+  sliceSpent(): boolean {
     if (this.work < this.#pauseAt && !this.attempt.distances.sliceSpent()) return false;
     this.#pauseAt = this.work + WORK_PER_SLICE;
     return true;
@@ -96,13 +96,13 @@ export class Draft {
 
   /** What a unit's path costs more than it would alone. */
   delay(unit: number): number {
-    this.#chores++;
+    this.#smallTasks++;
     return arrivalCost(this.units[unit], (this.paths[unit] as Path).length - 1) - this.soloCost(unit);
   }
 
-  /** Gives a lifted unit a path, unless it collides. */
-  put(unit: number, path: Path): boolean {
-    this.#chores += path.length;
+  /** Gives an unplanned unit a path, unless it collides. */
+  setPath(unit: number, path: Path): boolean {
+    this.#smallTasks += path.length;
     this.#freeStart(unit);
     if (!this.table.add(unit, path, this.units[unit].vanishes)) {
       this.#holdStart(unit);
@@ -114,61 +114,61 @@ export class Draft {
   }
 
   /** Takes a unit's path off the board, if it has one. */
-  lift(unit: number): void {
+  unplan(unit: number): void {
     const path = this.paths[unit];
     if (!path) return;
-    this.#chores += path.length;
+    this.#smallTasks += path.length;
     this.table.remove(path);
     this.#holdStart(unit);
     this.paths[unit] = undefined;
     this.cost -= arrivalCost(this.units[unit], path.length - 1);
   }
 
-  /** The other units that a path for a lifted unit would collide with. */
+  /** The other units that a path for an unplanned unit would collide with. */
   blockers(unit: number, path: Path): number[] {
-    this.#chores += path.length;
+    this.#smallTasks += path.length;
     return this.table.blockers(path, this.units[unit].vanishes).filter((other) => other !== unit);
   }
 
-  /** A path for a lifted unit. */
+  /** A path for an unplanned unit. */
   *route(unit: number, options: RouteOptions): Search<Path | undefined> {
     const { search, attempt } = this;
-    const mover = this.units[unit];
+    const { start, goal } = this.units[unit];
     const before = search.expansions;
     this.#freeStart(unit);
-    const finding = search.find(mover, attempt.distances.to(mover.goal, mover.start), options);
+    const finding = search.find(this.units[unit], attempt.distances.to(goal, start), options);
     let step = finding.next();
-    for (; !step.done; step = finding.next()) if (this.due()) yield;
+    for (; !step.done; step = finding.next()) if (this.sliceSpent()) yield;
     this.#holdStart(unit);
     attempt.expansions += search.expansions - before;
     return step.value;
   }
 
-  /** Lifts whoever is in the way of a path for a lifted unit, and returns them. */
-  clearWay(unit: number, path: Path): number[] {
+  /** Unplans whoever is in the way of a path for an unplanned unit, and returns them. */
+  evictBlockers(unit: number, path: Path): number[] {
     const evicted = this.blockers(unit, path).filter((other) => this.paths[other]);
-    for (const other of evicted) this.lift(other);
+    for (const other of evicted) this.unplan(other);
     return evicted;
   }
 
-  /** Makes a whole plan the draft's own. */
+  /** Replaces every path with that of a whole plan. */
   *adopt(paths: readonly Path[]): Search {
     for (let unit = 0; unit < paths.length; unit++) {
-      if (this.paths[unit] !== paths[unit]) this.lift(unit);
-      if (this.due()) yield;
+      if (this.paths[unit] !== paths[unit]) this.unplan(unit);
+      if (this.sliceSpent()) yield;
     }
     for (let unit = 0; unit < paths.length; unit++) {
-      if (!this.paths[unit]) this.put(unit, paths[unit]);
-      if (this.due()) yield;
+      if (!this.paths[unit]) this.setPath(unit, paths[unit]);
+      if (this.sliceSpent()) yield;
     }
   }
 
-  /** Offers the plan to the attempt. No unit may be lifted. */
+  /** Offers the plan to the attempt. No unit may be unplanned. */
   offer(): void {
     if (this.cost < this.attempt.cost) this.attempt.offer(this.paths.slice() as Path[]);
   }
 
-  /** Keeps others off a lifted unit's start for as long as it cannot step. */
+  /** Keeps others off an unplanned unit's start for as long as it cannot step. */
   #holdStart(unit: number): void {
     if (stuckTurns(this.units[unit]) > 0) this.table.add(unit, waitOnStart(this.units[unit]), true);
   }

@@ -4,7 +4,7 @@ import { downhill } from "../../search/downhill.ts";
 import type { Grid } from "../../world/grid.ts";
 import { type Path, turnsFor, type Unit } from "../../world/instance.ts";
 import { keepsPace, STEP_X } from "../../world/rules.ts";
-import type { Draft } from "../lns/draft.ts";
+import type { PartialPlan } from "../lns/partial-plan.ts";
 
 /** A loss is worth a search if it is this many turns, or this share of the plan's cost. */
 const SETBACK_TURNS = 6;
@@ -19,21 +19,21 @@ export function isWalkable(grid: Grid, { start, goal, period, rested, vanishes }
 }
 
 /** The replanned units that arrive well after they used to, and well after they would alone. The worst come first. */
-export function unitsSetBack(draft: Draft, previous: readonly (Path | undefined)[]): number[] {
-  const least = Math.min(SETBACK_TURNS, Math.ceil(SETBACK_SHARE * draft.cost));
+export function unitsSetBack(plan: PartialPlan, previous: readonly (Path | undefined)[]): number[] {
+  const least = Math.min(SETBACK_TURNS, Math.ceil(SETBACK_SHARE * plan.cost));
   const units: number[] = [];
-  for (let unit = 0; unit < draft.paths.length; unit++) {
-    const path = draft.paths[unit] as Path;
+  for (let unit = 0; unit < plan.paths.length; unit++) {
+    const path = plan.paths[unit] as Path;
     const old = previous[unit];
     if (path === old) continue;
     const lost = old?.at(-1) === path.at(-1) ? path.length - (old as Path).length : Number.POSITIVE_INFINITY;
-    if (lost + draft.units[unit].parkedFor >= least && draft.delay(unit) >= least) units.push(unit);
+    if (lost + plan.units[unit].parkedFor >= least && plan.delay(unit) >= least) units.push(unit);
   }
-  return units.sort((a, b) => draft.delay(b) - draft.delay(a));
+  return units.sort((a, b) => plan.delay(b) - plan.delay(a));
 }
 
 /** The units that could arrive sooner by way of some opened cells, if no other wall stood in their way. */
-export function unitsNear({ attempt, units, paths }: Draft, opened: readonly number[]): number[] {
+export function unitsNear({ attempt, units, paths }: PartialPlan, opened: readonly number[]): number[] {
   if (opened.length === 0) return [];
   const { grid } = attempt.instance;
   let [left, top, right, bottom] = [grid.width, grid.height, 0, 0];

@@ -1,7 +1,7 @@
 import { NO_STEP, type Route } from "./route.ts";
 
-/** What the coach keeps of one unit. */
-export class Pupil {
+/** One unit's route and recent progress, from which the policy's observations are made. */
+export class RouteState {
   cell = -1;
   goal = -1;
   /** Steps to the goal with nobody in the way: now, and at their lowest, which they reached on turn `nearestAt`. */
@@ -15,7 +15,7 @@ export class Pupil {
   cost = 0;
   regret = 0;
   /** A unit whose wanted step is onto this one's cell. */
-  follower: Pupil | undefined = undefined;
+  follower: RouteState | undefined = undefined;
   /** Whether its period bars a step this turn. */
   resting = false;
   /** Tries in a row on which it got no nearer. */
@@ -24,5 +24,5 @@ export class Pupil {
   momentum = 0;
   yields = false;
   /** Above 0 if it wants a new route. The most urgent are served first. */
-  urge = 0;
+  rerouteScore = 0;
 }

@@ -3,13 +3,13 @@
 import type { Search } from "../../search/search.ts";
 import type { Path, Unit } from "../../world/instance.ts";
 import { Attempt } from "../attempt.ts";
-import { Draft, roomFor } from "../lns/draft.ts";
-import { type Patience, place } from "../lns/placement.ts";
+import { emptyTableFor, PartialPlan } from "../lns/partial-plan.ts";
+import { type EffortLimits, planByPriority } from "../lns/prioritized-planning.ts";
 
-const PATIENCE: Patience = { hurryAt: 200_000, giveUpAt: 200_000, evictionsEach: 2 };
+const LIMITS: EffortLimits = { hurryAt: 200_000, giveUpAt: 200_000, evictionsEach: 2 };
 
 /** A path for each unit, as if they had the board to themselves, or undefined if that is not found quickly. */
-export function* planColumn(attempt: Attempt, units: readonly Unit[]): Search<readonly Path[] | undefined> {
+export function* planDeepestFirst(attempt: Attempt, units: readonly Unit[]): Search<readonly Path[] | undefined> {
   const { instance, distances, seed, memoryBytes } = attempt;
   const depths: number[] = [];
   for (const { start, goal } of units) {
@@ -18,8 +18,8 @@ export function* planColumn(attempt: Attempt, units: readonly Unit[]): Search<re
     if (distances.sliceSpent()) yield;
   }
   const alone = new Attempt({ grid: instance.grid, units }, { distances, seed, memoryBytes });
-  const draft = new Draft(alone, roomFor(instance.grid, []));
+  const plan = new PartialPlan(alone, emptyTableFor(instance.grid, []));
   const order = [...units.keys()].sort((a, b) => depths[b] - depths[a]);
-  if (yield* place(draft, order, PATIENCE)) draft.offer();
+  if (yield* planByPriority(plan, order, LIMITS)) plan.offer();
   return alone.paths;
 }

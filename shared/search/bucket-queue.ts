@@ -3,7 +3,7 @@ import { grown } from "./grown.ts";
 const NONE = 0;
 
 /** An open list of small positive integers: lowest key first, then newest. */
-export class Frontier {
+export class BucketQueue {
   #buckets: Int32Array = new Int32Array(256);
   /** For each node, the next in its bucket. */
   #links: Int32Array = new Int32Array(128);

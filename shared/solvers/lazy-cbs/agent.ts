@@ -2,28 +2,29 @@ import type { DistanceField } from "../../search/distances.ts";
 import { type Path, turnsFor, type Unit } from "../../world/instance.ts";
 import { type Clauses, FALSE, type Literal, TRUE } from "./clauses.ts";
 
-/** A unit within the conflict search: the route that it holds now, and the literals that bound its arrival. */
-export class Traveller {
+/** A unit within Lazy CBS: the route that it holds now, and the literals that bound its arrival. */
+export class Agent {
   readonly index: number;
   readonly unit: Unit;
   readonly field: DistanceField;
   /** The turn at which it would arrive alone. */
   readonly soonest: number;
-  /** Its cell at each turn. The route obeys the bans in force, unless the traveller is `doubted`. */
+  /** Its cell at each turn. The route obeys the constraints in force, unless the agent is `dirty`. */
   path: Path = [];
-  /** The spots of its route: that of turn t at 2t, and before it the midpoint of the step there, or 0 for a wait. */
-  spots: number[] = [];
-  doubted = false;
+  /** The vertices of its route: that of turn t at 2t, and before it the midpoint of the step there, or 0 for a wait. */
+  vertices: number[] = [];
+  /** Whether a literal has been set that its route may break. */
+  dirty = false;
   /** How many searches in a row have found it no route, each by a later deadline, and the last of those deadlines. */
   misses = 0;
   missed = -1;
   readonly #clauses: Clauses;
   /** Literal k says that it last arrives after turn `soonest + k`. */
   readonly #delays: Literal[] = [];
-  readonly #owners: Traveller[];
+  readonly #owners: Agent[];
 
-  /** `owners` gets the traveller of each variable that is made here. */
-  constructor(index: number, unit: Unit, field: DistanceField, clauses: Clauses, owners: Traveller[]) {
+  /** `owners` gets the agent of each variable that is made here. */
+  constructor(index: number, unit: Unit, field: DistanceField, clauses: Clauses, owners: Agent[]) {
     this.index = index;
     this.unit = unit;
     this.field = field;
