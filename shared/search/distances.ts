@@ -4,22 +4,20 @@ import { lowestBit } from "../world/bits.ts";
 import type { Grid } from "../world/grid.ts";
 import { mend } from "./d-star-lite.ts";
 import { RraStar, type Table, UNLIMITED } from "./rra-star.ts";
+import {
+  ALWAYS_MENDED_FLIPS,
+  CELLS_CLEARED_PER_EXPANSION,
+  CELLS_PER_MENDED_FLIP,
+  CELLS_PER_SLICE,
+  DEFAULT_BUDGET_BYTES,
+  EVICTED_SHARE,
+} from "./settings.ts";
 
 /** The distance of a cell from which no route leads to the goal. */
 export const UNREACHABLE = 1 << 24;
 
-/** About a millisecond of searching. */
-const CELLS_PER_SLICE = 100_000;
-const CELLS_CLEARED_PER_EXPANSION = 16;
-
-const DEFAULT_BUDGET_BYTES = 384 * 2 ** 20;
 /** A field's objects and open list, roughly. */
 const OVERHEAD_BYTES = 2048;
-/** The share of the tables that is evicted at once, so that sorting them by age is rare. */
-const EVICTED_SHARE = 1 / 16;
-/** Mending costs more for each cell than searching, so past one flip for this many cells it is no gain. */
-const CELLS_PER_MENDED_FLIP = 64;
-const ALWAYS_MENDED_FLIPS = 16;
 
 /** True walking distances to one goal, in steps. It stays usable after its table is evicted. */
 export class DistanceField {

@@ -1,8 +1,7 @@
 import type { Grid } from "../world/grid.ts";
 import { Flood } from "./nearest-cell.ts";
 import type { Search } from "./search.ts";
-
-const CELLS_PER_SLICE = 50_000;
+import { FLOODED_CELLS_PER_SLICE } from "./settings.ts";
 
 /**
  * How deep each goal lies for a group of units: its steps from the nearest unit that has yet to walk in among the
@@ -22,7 +21,7 @@ export function* goalDepths(
     if (depths.size === goals.size) break;
     depth++;
     work += ring.length;
-    if (work < CELLS_PER_SLICE) continue;
+    if (work < FLOODED_CELLS_PER_SLICE) continue;
     work = 0;
     yield;
   }

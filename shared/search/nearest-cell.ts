@@ -1,13 +1,11 @@
 import { lowestBit } from "../world/bits.ts";
 import type { Grid } from "../world/grid.ts";
 import { WAIT } from "../world/rules.ts";
+import { EXACT_CELLS, NEAR_CELLS } from "./settings.ts";
 
 /** Marks are kept in pages of 2 to this power cells, made as they are needed. */
 const PAGE_BITS = 11;
 const IN_PAGE = (1 << PAGE_BITS) - 1;
-/** `claimAllNearest` shares this many cells of exact search among its starts, but gives each at least `NEAR_CELLS`. */
-const EXACT_CELLS = 2 ** 20;
-const NEAR_CELLS = 64;
 
 type CellTest = (cell: number) => boolean;
 

@@ -3,6 +3,7 @@ import type { Grid } from "../world/grid.ts";
 import type { Path } from "../world/instance.ts";
 import { diagonalSide } from "../world/rules.ts";
 import type { Search } from "./search.ts";
+import { COMPACTED_CELLS_PER_SLICE, SHORT_LIST } from "./settings.ts";
 
 /** The last turn of an interval that never ends. */
 export const FOREVER = 1 << 29;
@@ -26,10 +27,6 @@ const HEADER = 2;
 
 /** The one interval that all cells share until their first visit. */
 export const UNVISITED = HEADER;
-
-/** Few enough intervals to read in order, sooner than halve. */
-const SHORT_LIST = 4;
-const CELLS_PER_SLICE = 1 << 14;
 
 export class Reservations {
   readonly grid: Grid;
@@ -157,9 +154,9 @@ export class Reservations {
   /** Forgets the past, so that `now` is turn 0 again, and gives each unit a new number. */
   *compact(newNumbers: Int32Array): Search {
     const { size } = this.grid;
-    for (let first = 0; first < size; first += CELLS_PER_SLICE) {
+    for (let first = 0; first < size; first += COMPACTED_CELLS_PER_SLICE) {
       if (first > 0) yield;
-      this.#compactCells(first, Math.min(first + CELLS_PER_SLICE, size), newNumbers);
+      this.#compactCells(first, Math.min(first + COMPACTED_CELLS_PER_SLICE, size), newNumbers);
     }
     this.now = 0;
   }

@@ -21,6 +21,7 @@ import {
   UNVISITED,
 } from "./reservations.ts";
 import type { Search } from "./search.ts";
+import { EXPANSIONS_PER_PAUSE, KEYS_PER_TURN } from "./settings.ts";
 
 export interface RouteOptions {
   /** The most that the arrival turn and the penalties may add up to. */
@@ -35,12 +36,9 @@ export interface RouteOptions {
   effort?: number;
 }
 
-const EXPANSIONS_PER_PAUSE = 512;
 /** The open list is an array, which bounds its keys. Past these limits paths are still legal, but may not be best. */
 const HIGHEST_PENALTY = 1 << 12;
 const HIGHEST_KEY = 1 << 20;
-/** Keys between one turn and the next, which put the nodes nearer the goal first. */
-const KEYS_PER_TURN = 16;
 
 const CELL = 0;
 const INTERVAL = 1;

@@ -4,9 +4,7 @@ import type { Attempt } from "./attempt.ts";
 import { findFirstPlan } from "./lacam/lacam.ts";
 import { refine } from "./lns/refine.ts";
 import { solveOptimal } from "./optimal.ts";
-
-/** With more units on the move than this, a proof is unlikely, so it waits until refinement has stalled. */
-const MOST_PROVABLE_UNITS = 32;
+import { MOST_PROVEN_BEFORE_REFINING } from "./settings.ts";
 
 export function* solveAnytime(attempt: Attempt): Search {
   if (!attempt.paths) yield* findFirstPlan(attempt);
@@ -14,6 +12,6 @@ export function* solveAnytime(attempt: Attempt): Search {
   yield;
   if (attempt.settled) return;
   const moving = attempt.instance.units.filter(({ start, goal }) => start !== goal).length;
-  if (moving > MOST_PROVABLE_UNITS) yield* refine(attempt);
+  if (moving > MOST_PROVEN_BEFORE_REFINING) yield* refine(attempt);
   if (!attempt.settled) yield* solveOptimal(attempt);
 }

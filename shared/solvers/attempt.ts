@@ -1,8 +1,7 @@
 import { Distances } from "../search/distances.ts";
 import type { Search } from "../search/search.ts";
 import { type Instance, type Path, planCost } from "../world/instance.ts";
-
-const DEFAULT_MEMORY_BYTES = 256 * 2 ** 20;
+import { DEFAULT_MEMORY_BYTES } from "./settings.ts";
 
 /** A proof that no plan exists. */
 export interface Refutation {

@@ -7,42 +7,28 @@ import { findFirstPlan } from "./lacam/lacam.ts";
 import { solveLazyCbs } from "./lazy-cbs/solver.ts";
 import { refine } from "./lns/refine.ts";
 import { solveOd } from "./od/solver.ts";
+import { CROWD, CROWD_SHARES, FEW_UNITS, MOST_PROVABLE, SHARES, type Share } from "./settings.ts";
 
-/** Up to this many moving units, operator decomposition goes first and keeps a full share of the time. */
-const FEW_UNITS = 4;
-/** Past this many, a proof is so unlikely that most of the time goes into the plan. */
-const CROWD = 300;
-/** Past this many, Lazy CBS is not worth its memory. */
-const MOST_PROVABLE = 1000;
-
-interface Track {
+interface Track extends Share {
   solver: Solver;
-  /** Its share of the memory. */
-  memory: number;
-  /** Its weights in the sharing of time, before there is a plan and after. */
-  time: readonly [number, number];
-  /** The track with the least runs next, or the first listed. A slice adds the inverse of its weight. */
-  due: number;
 }
 
 function tracksFor({ instance: { units, timeline }, distances }: Attempt): Track[] {
   const moving = units.filter(({ start, goal }) => start !== goal).length;
-  // A crowd has no use for a bound before it has a plan, unless it queues for an exit, where the bound brings one.
-  const queuesFirst = units.some(({ vanishes }) => vanishes) ? 16 : 0.25;
-  const isFew = moving <= FEW_UNITS;
+  const hasExit = units.some(({ vanishes }) => vanishes);
   const tracks: Track[] =
     moving > CROWD
       ? [
-          { solver: findAndRefine, memory: 0.7, time: [24, 24], due: 0 },
-          { solver: boundByQueues, memory: 0.1, time: [queuesFirst, 16], due: 0 },
-          { solver: solveLazyCbs, memory: 0.15, time: [0.25, 2], due: 2 },
-          { solver: solveOd, memory: 0.05, time: [0.25, 0.25], due: 2 },
+          { solver: findAndRefine, ...CROWD_SHARES.plans },
+          { solver: boundByQueues, ...(hasExit ? CROWD_SHARES.queuesAtExit : CROWD_SHARES.queues) },
+          { solver: solveLazyCbs, ...CROWD_SHARES.lazyCbs },
+          { solver: solveOd, ...CROWD_SHARES.od },
         ]
       : [
-          { solver: boundByQueues, memory: 0.2, time: [16, 16], due: 0 },
-          { solver: findAndRefine, memory: 0.25, time: [24, 2], due: 0 },
-          { solver: solveLazyCbs, memory: 0.3, time: [8, 8], due: 0 },
-          { solver: solveOd, memory: 0.25, time: isFew ? [8, 8] : [2, 0.25], due: isFew ? -1 : 2 },
+          { solver: boundByQueues, ...SHARES.queues },
+          { solver: findAndRefine, ...SHARES.plans },
+          { solver: solveLazyCbs, ...SHARES.lazyCbs },
+          { solver: solveOd, ...(moving <= FEW_UNITS ? SHARES.odForFew : SHARES.od) },
         ];
   // Lazy CBS holds on to every moving unit's distances.
   const isProvable = moving <= Math.min(MOST_PROVABLE, distances.capacity);

@@ -11,6 +11,7 @@ import { Attempt, type Status } from "./attempt.ts";
 import { OD_KEYS, type OdOptions } from "./od/options.ts";
 import { solveJoint, solveOd } from "./od/solver.ts";
 import { solveOptimal } from "./optimal.ts";
+import { POINTS_PER_MS } from "./settings.ts";
 
 const SOLVERS = {
   optimal: (attempt) => solveOptimal(attempt),
@@ -21,8 +22,6 @@ const SOLVERS = {
 
 export type SolverName = keyof typeof SOLVERS;
 export const SOLVER_NAMES = Object.keys(SOLVERS) as SolverName[];
-/** How fast a plan becomes points, roughly. A crowd's plan has millions, so the search leaves time for that. */
-const POINTS_PER_MS = 15_000;
 
 export interface SolveRequest extends Problem, OdOptions {
   /** Default `"optimal"`. */

@@ -8,10 +8,10 @@ import type { Search } from "../../search/search.ts";
 import type { Grid } from "../../world/grid.ts";
 import { InputError } from "../../world/input-error.ts";
 import type { SquadMemo } from "../attempt.ts";
-import { matchByFlow, SQUAD_SIZES } from "../flow/squad-plan.ts";
+import { SQUAD_SIZES } from "../flow/settings.ts";
+import { matchByFlow } from "../flow/squad-plan.ts";
 import { matchCrowd } from "./crowd.ts";
-
-export const EXACT_UNITS = 128;
+import { EXACT_UNITS } from "./settings.ts";
 
 export interface OrderedUnit {
   /** Where it sets out from. For a queued order that is its last goal, which other units may share. */

@@ -3,8 +3,7 @@
 import type { Distances } from "../../search/distances.ts";
 import { goalDepths } from "../../search/goal-depths.ts";
 import type { Search } from "../../search/search.ts";
-
-const MOST_PATCHES = 128;
+import { MOST_PATCHES } from "./settings.ts";
 
 /**
  * A goal for the unit on each cell. Cells may repeat. There are as many goals, and each can be reached from every cell.

@@ -4,9 +4,8 @@ import type { Search } from "../../search/search.ts";
 import type { Path, Unit } from "../../world/instance.ts";
 import { Attempt } from "../attempt.ts";
 import { emptyTableFor, PartialPlan } from "../lns/partial-plan.ts";
-import { type EffortLimits, planByPriority } from "../lns/prioritized-planning.ts";
-
-const LIMITS: EffortLimits = { hurryAt: 200_000, giveUpAt: 200_000, evictionsEach: 2 };
+import { planByPriority } from "../lns/prioritized-planning.ts";
+import { DEEPEST_FIRST_LIMITS } from "./settings.ts";
 
 /** A path for each unit, as if they had the board to themselves, or undefined if that is not found quickly. */
 export function* planDeepestFirst(attempt: Attempt, units: readonly Unit[]): Search<readonly Path[] | undefined> {
@@ -20,6 +19,6 @@ export function* planDeepestFirst(attempt: Attempt, units: readonly Unit[]): Sea
   const alone = new Attempt({ grid: instance.grid, units }, { distances, seed, memoryBytes });
   const plan = new PartialPlan(alone, emptyTableFor(instance.grid, []));
   const order = [...units.keys()].sort((a, b) => depths[b] - depths[a]);
-  if (yield* planByPriority(plan, order, LIMITS)) plan.offer();
+  if (yield* planByPriority(plan, order, DEEPEST_FIRST_LIMITS)) plan.offer();
   return alone.paths;
 }

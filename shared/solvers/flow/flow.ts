@@ -9,13 +9,13 @@ import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { WAIT } from "../../world/rules.ts";
 import { indexOf, LOCATION, SpaceTime, TURN } from "../lazy-cbs/space-time.ts";
+import { WORK_PER_SLICE } from "./settings.ts";
 
 /** The largest sum of turns. Up to it, weights are exact, and all the tie-breaks together weigh less than one turn. */
 export const MOST_TURNS = 2 ** 16;
 const TURN_WEIGHT = 2 ** 33;
 /** The first tie-break keeps routes off the cells where units outside the flow stay. */
 const AVOIDED_WEIGHT = 2 ** 14;
-const WORK_PER_SLICE = 5000;
 
 /** The square is the second tie-break. It evens out the arrivals, which sends the front units deepest. */
 const arrivalWeight = (turn: number): number => turn * TURN_WEIGHT + turn * turn;

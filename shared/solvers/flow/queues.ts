@@ -10,14 +10,12 @@ import { repair } from "../repair/repair.ts";
 import { boundBySoloRoutes } from "../solo-bound.ts";
 import { planDeepestFirst } from "./deepest-first.ts";
 import { pathToExit, queuedArrivals } from "./exit.ts";
+import { MOST_SQUADS, SQUAD_SIZES, STEPS_PER_SLICE } from "./settings.ts";
 import { SquadSearch } from "./squad.ts";
-import { planSquad, SQUAD_SIZES } from "./squad-plan.ts";
+import { planSquad } from "./squad-plan.ts";
 
 /** What a vertex searched may cost in memory, at most. */
 const BYTES_PER_WORK = 64;
-/** Among more squads of its size than this, a squad's own paths are not worth planning. */
-const MOST_SQUADS = 4;
-const STEPS_PER_SLICE = 50_000;
 
 /** Bounds an attempt by its solo routes and its queues, and offers the plan that goes with them, if one does. */
 export function* boundByQueues(attempt: Attempt): Search {

@@ -7,16 +7,8 @@ import type { Search } from "../../search/search.ts";
 import type { Grid } from "../../world/grid.ts";
 import type { Path } from "../../world/instance.ts";
 import type { SquadMemo, SquadPlan } from "../attempt.ts";
+import { GIVING_WAY_FACTOR, MOST_WORK, RINGS_PER_SLICE, SQUAD_SIZES } from "./settings.ts";
 import { SquadSearch } from "./squad.ts";
-
-/** The sizes of squad that are worth a flow. */
-export const SQUAD_SIZES = { least: 4, most: 64 } as const;
-
-/** An order waits for its goals, so this is less than a turn. */
-const MOST_WORK = 700_000;
-/** A unit that gives way is guessed to lose this many times the least that it could. */
-const GIVING_WAY_FACTOR = 2;
-const RINGS_PER_SLICE = 32;
 
 /** For units of period 1 that stay. `claimed` holds the goals of the other units that stay. */
 export function* planSquad(

@@ -8,14 +8,7 @@ import type { Grid } from "../../world/grid.ts";
 import { type Path, trimmed } from "../../world/instance.ts";
 import { midpoint } from "../../world/rules.ts";
 import { Flow, MOST_TURNS } from "./flow.ts";
-
-const CELLS_PER_SLICE = 100_000;
-const CELLS_PER_WORK = 16;
-const WORK_PER_SLICE = 5000;
-/** How far above the flow's cost the first pass looks for a plan. Each further pass looks twice as far. */
-const FIRST_SLACK = 32;
-/** Each branch is a frame on the call stack. */
-const DEEPEST_BRANCH = 400;
+import { CELLS_PER_SLICE, CELLS_PER_WORK, DEEPEST_BRANCH, FIRST_SLACK, WORK_PER_SLICE } from "./settings.ts";
 
 /** Units of period 1 that stay. Each can walk to a goal of its own. */
 export interface Squad {

@@ -2,6 +2,7 @@
 // So a few moving units among thousands of idle units cost no more than they would alone.
 import type { Search } from "../../search/search.ts";
 import type { Path, Unit } from "../../world/instance.ts";
+import { WORDS_PER_SLICE } from "./settings.ts";
 
 /** A busy unit is two words: its number with the turns that it must still rest, then its cell. */
 export const ENTRY_WORDS = 2;
@@ -12,7 +13,6 @@ const FIRST_BLOCK_WORDS = 1 << 9;
 const LARGEST_BLOCK_WORDS = 1 << 18;
 /** A `Configuration` and its place in the table, roughly. */
 const OVERHEAD_BYTES = 240;
-const WORDS_PER_SLICE = 100_000;
 
 export class Configuration {
   /** Its entries are `words[begin]` up to `words[end]`, from the highest priority down. */

@@ -9,10 +9,8 @@ import type { Random } from "../../world/random.ts";
 import type { Attempt } from "../attempt.ts";
 import { boundBySoloRoutes } from "../solo-bound.ts";
 import type { Guide } from "./pibt.ts";
+import { HELD_SHARE, REMEMBERED_CELLS } from "./settings.ts";
 
-/** The share of the distance tables that one search counts on keeping. */
-const HELD_SHARE = 0.85;
-const REMEMBERED_CELLS = 128;
 /** A cell and its steps share a number, which sorts by cell. */
 const STEPS_RANGE = UNREACHABLE;
 

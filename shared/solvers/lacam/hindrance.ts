@@ -4,13 +4,8 @@
 import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { WAIT } from "../../world/rules.ts";
+import { PUSHING, PUSHING_HEAD_ON, STILL_IN_THE_WAY, WAY_ON } from "./settings.ts";
 import { type Guide, NOBODY } from "./swap-rule.ts";
-
-// Weights, on a scale where chance adds 0 to 7.
-const STILL_IN_THE_WAY = 8;
-const PUSHING = 4;
-const PUSHING_HEAD_ON = 4;
-const WAY_ON = 4;
 
 export class Hindrance {
   readonly #grid: Grid;

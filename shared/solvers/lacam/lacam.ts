@@ -12,13 +12,7 @@ import { pathsTo } from "./configurations.ts";
 import { findGuides } from "./guides.ts";
 import type { Guide } from "./pibt.ts";
 import { LacamSearch } from "./search.ts";
-
-const WORK_PER_SLICE = 5000;
-/** The work that any search may do before it counts as stalled, or a trial as too hard. */
-const LEAST_PATIENCE = 5000;
-/** Goals count as packed, like those of an order, once each has this many others beside it on average. */
-const PACKED_NEIGHBOURS = 2;
-const MOST_SUSPECTS = 16;
+import { LEAST_PATIENCE, MOST_SUSPECTS, PACKED_NEIGHBOURS, WORK_PER_SLICE } from "./settings.ts";
 
 /** Offers the attempt a plan or refutes it, unless the search outgrows the attempt's memory. */
 export function* findFirstPlan(attempt: Attempt): Search {

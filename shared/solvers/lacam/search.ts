@@ -10,8 +10,7 @@ import type { Random } from "../../world/random.ts";
 import { WAIT } from "../../world/rules.ts";
 import { type Configuration, Configurations, ENTRY_WORDS, REST_SHIFT, UNIT_MASK } from "./configurations.ts";
 import { type Guide, Pibt } from "./pibt.ts";
-
-const NEARBY_CELLS = 10_000;
+import { NEARBY_CELLS } from "./settings.ts";
 
 export class LacamSearch {
   /** Set once every unit has arrived. */

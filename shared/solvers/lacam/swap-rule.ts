@@ -5,6 +5,7 @@
 import { Flood } from "../../search/nearest-cell.ts";
 import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
+import { LARGEST_POCKET } from "./settings.ts";
 
 /** Tells a unit how far a cell is from its goal: 0 on the goal, and less with every step towards it. */
 export interface Guide {
@@ -15,8 +16,6 @@ export const NOBODY = -1;
 
 const DEAD_END = -1;
 const JUNCTION = -2;
-/** A space of more cells than this is taken to have room, unsearched. */
-const LARGEST_POCKET = 256;
 
 export class SwapRule {
   readonly #grid: Grid;

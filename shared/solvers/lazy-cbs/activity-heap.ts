@@ -1,8 +1,5 @@
 import { grown } from "../../search/grown.ts";
-
-const ACTIVITY_DECAY = 0.95;
-/** A variable is active while its activity is this share of what one conflict adds now. */
-const ACTIVE_SHARE = 0.01;
+import { ACTIVE_SHARE, ACTIVITY_DECAY } from "./settings.ts";
 
 /**
  * VSIDS: the variables in order of how much they have figured in recent conflicts. It is a heap of its own because a

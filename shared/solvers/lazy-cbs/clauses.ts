@@ -4,6 +4,7 @@
 
 import { grown } from "../../search/grown.ts";
 import { ActivityHeap } from "./activity-heap.ts";
+import { DEEPEST_MINIMIZATION, FIRST_CLAUSE_LIMIT } from "./settings.ts";
 
 /** A literal is twice its variable, plus one if it is negated: `literal ^ 1` is its opposite. Variable 0 is unused. */
 export type Literal = number;
@@ -17,7 +18,6 @@ const USED = 1;
 const HEADER = 2;
 /** The last use of a clause that is never forgotten. */
 const ALWAYS = 2 ** 30;
-const FIRST_CLAUSE_LIMIT = 2000;
 
 export class Clauses {
   /** `TRUE`, `FALSE` or `UNASSIGNED`, by literal. */
@@ -281,7 +281,7 @@ export class Clauses {
   /** Whether a variable's value follows from those of the variables seen, so a learned clause can drop it. */
   #isImplied(variable: number, marked: Literal[], depth: number): boolean {
     const clause = this.#reasons[variable];
-    if (clause === 0 || depth > 30) return false;
+    if (clause === 0 || depth > DEEPEST_MINIMIZATION) return false;
     const pool = this.#pool;
     const seen = this.#seen;
     for (let at = clause + HEADER, end = at + pool[clause]; at < end; at++) {

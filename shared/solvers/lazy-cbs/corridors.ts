@@ -6,9 +6,7 @@ import type { Grid } from "../../world/grid.ts";
 import type { Agent } from "./agent.ts";
 import type { Barrier } from "./constraints.ts";
 import type { Collision } from "./path-table.ts";
-
-/** Longer corridors are cut to this many cells each way from the collision. */
-const CORRIDOR_REACH = 24;
+import { CORRIDOR_REACH } from "./settings.ts";
 
 /** A row of distinct cells through one, in which all but the two ends have no other neighbours. */
 function corridorThrough(grid: Grid, origin: number): number[] | undefined {

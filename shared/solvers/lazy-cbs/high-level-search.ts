@@ -12,17 +12,18 @@ import { Corridors } from "./corridors.ts";
 import { LowLevelSearch } from "./low-level-search.ts";
 import { type Collision, PathTable } from "./path-table.ts";
 import { rectangleBarriers } from "./rectangles.ts";
+import {
+  CLAUSE_WORK_PER_NODE,
+  CONFLICTS_PER_RESTART,
+  DELAYS_AHEAD,
+  MISSES_BEFORE_LEAP,
+  WORK_PER_COLLISION,
+  WORK_PER_SLICE,
+} from "./settings.ts";
 import { SpaceTime } from "./space-time.ts";
 
-const WORK_PER_SLICE = 8000;
-const CONFLICTS_PER_RESTART = 100;
 /** The level that holds all the assumptions. */
 const ASSUMED = 1;
-const WORK_PER_COLLISION = 40;
-/** A unit that keeps missing deadlines is tried at twice its delay, so that a long detour takes few searches. */
-const MISSES_BEFORE_LEAP = 3;
-/** Every delay literal costs time at each restart, so they are made only this far past twice a unit's present delay. */
-const DELAYS_AHEAD = 32;
 
 /** A plan, or assumptions that no plan meets together, or neither if memory ran out. */
 export interface Outcome {
@@ -87,7 +88,7 @@ export class HighLevelSearch {
   }
 
   get #spent(): number {
-    return this.#work + this.#lowLevel.work + this.#paths.work + this.clauses.work / 8;
+    return this.#work + this.#lowLevel.work + this.#paths.work + this.clauses.work / CLAUSE_WORK_PER_NODE;
   }
 
   get #bytes(): number {

@@ -13,6 +13,7 @@ import type { Agent } from "./agent.ts";
 import type { Clauses, Literal } from "./clauses.ts";
 import type { Constraints } from "./constraints.ts";
 import type { PathTable } from "./path-table.ts";
+import { MOST_COLLISIONS, NODES_PER_CALL } from "./settings.ts";
 import {
   CONSTRAINTS,
   CROSSINGS,
@@ -33,9 +34,6 @@ const NEXT = 3;
 const OLD_MARK = 4;
 const FIELDS = 5;
 
-/** Routes that meet more units than this are not told apart. */
-const MOST_COLLISIONS = 15;
-const NODES_PER_CALL = 4000;
 const PAUSED = -1;
 
 export class LowLevelSearch {

@@ -7,13 +7,7 @@ import { openGroup, refuteGroup } from "../od/solver.ts";
 import { boundBySoloRoutes } from "../solo-bound.ts";
 import { HighLevelSearch } from "./high-level-search.ts";
 import { type Group, Objective } from "./objective.ts";
-
-const UNITS_PER_SLICE = 1000;
-/** Operator decomposition gets a group of up to this many units once a core of theirs has taken this many conflicts. */
-const SMALL_GROUP = 4;
-const HARD_CORE = 50;
-/** That gives it about as long as the core took. */
-const EXPANSIONS_PER_CONFLICT = 100;
+import { EXPANSIONS_PER_CONFLICT, HARD_CORE, SMALL_GROUP, UNITS_PER_SLICE } from "./settings.ts";
 
 export function* solveLazyCbs(attempt: Attempt): Search {
   yield* boundBySoloRoutes(attempt);

@@ -5,10 +5,8 @@ import type { Path } from "../../world/instance.ts";
 import type { Random } from "../../world/random.ts";
 import { openGroup } from "../od/solver.ts";
 import type { PartialPlan } from "./partial-plan.ts";
+import { EXACT_EXPANSIONS, EXACT_PARTNERS } from "./settings.ts";
 import { lnsStep } from "./step.ts";
-
-const EXACT_PARTNERS = 2;
-const EXACT_EXPANSIONS = 2000;
 
 /**
  * Plans a unit and some of those that hold it up optimally, as if they were alone, and fits the rest around them.

@@ -5,10 +5,8 @@ import type { Search } from "../../search/search.ts";
 import type { Grid } from "../../world/grid.ts";
 import { arrivalCost, type Path, turnsFor, type Unit } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
+import { SEARCH_SHARE, WORK_PER_SLICE } from "./settings.ts";
 
-const WORK_PER_SLICE = 4000;
-/** The share of an attempt's memory that one search may take. The table may have the rest. */
-const SEARCH_SHARE = 0.25;
 const UNKNOWN = -1;
 
 /** A search around a table, and the paths that the table holds, by unit. */

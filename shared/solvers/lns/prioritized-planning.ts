@@ -2,6 +2,17 @@
 // one of the same unit dearer, so two units do not push each other back and forth for ever. It is fast but incomplete.
 import type { Search } from "../../search/search.ts";
 import type { PartialPlan } from "./partial-plan.ts";
+import {
+  EFFORT_IN_SHARES,
+  EFFORT_PER_TURN,
+  FIRST_MEAN_WASTE,
+  LEAST_PENALTY,
+  MOST_EPSILON,
+  MOST_PENALTY,
+  NEWEST_WASTE_WEIGHT,
+  PENALTY_PER_EVICTED_SHARE,
+  SPARE_UNITS,
+} from "./settings.ts";
 
 /** How much waste prioritized planning will bear. A search's waste is its expansions off the path that it finds. */
 export interface EffortLimits {
@@ -11,20 +22,6 @@ export interface EffortLimits {
   /** It also gives up after this many evictions for each unit. */
   evictionsEach: number;
 }
-
-/** Evictions are counted as a share of the queue, which is taken to be a little longer so that a short one has room. */
-const SPARE_UNITS = 6;
-/** What a unit will lose, in turns, sooner than evict another. It rises with evictions, so that they die out. */
-const LEAST_PENALTY = 6;
-const PENALTY_PER_EVICTED_SHARE = 50;
-const MOST_PENALTY = 80;
-const MOST_EPSILON = 4;
-/** A search is cut short after this many fair shares of `hurryAt`, and this much more for each turn of its route. */
-const EFFORT_IN_SHARES = 16;
-const EFFORT_PER_TURN = 8;
-/** The running mean of waste: where it starts, and the weight of the newest search. */
-const FIRST_MEAN_WASTE = 100;
-const NEWEST_WASTE_WEIGHT = 1 / 16;
 
 /** Plans units in order, or gives up with some still unplanned. The evicted join the end of `queue`. */
 export function* planByPriority(plan: PartialPlan, queue: number[], limits: EffortLimits): Search<boolean> {

@@ -7,21 +7,17 @@ import type { Attempt } from "../attempt.ts";
 import { exactLnsStep } from "./exact-step.ts";
 import { emptyTableFor, PartialPlan } from "./partial-plan.ts";
 import { planByPriority } from "./prioritized-planning.ts";
+import {
+  EVICTIONS_EACH,
+  FAILURES_PER_EXACT,
+  HURRY_AT,
+  MOST_DRIFT,
+  MOST_IDLE_ROUNDS,
+  MOST_WASTE_PER_UNIT,
+  PROMISING_SHARE,
+  TEMPERATURE,
+} from "./settings.ts";
 import { lnsStep, penaltyFor } from "./step.ts";
-
-/** A rebuild goes on only if the nearer half of the units save this share of the plan's whole delay. */
-const PROMISING_SHARE = 0.25;
-const HURRY_AT = 250_000;
-const EVICTIONS_EACH = 10;
-const MOST_WASTE_PER_UNIT = 20_000;
-/** The mean loss, in turns, that one step may accept. */
-const TEMPERATURE = 3;
-/** How much more than its best the plan may cost. */
-const MOST_DRIFT = 16;
-/** After this many failures in a row, and each multiple of it, a unit's neighbourhood is solved exactly. */
-const FAILURES_PER_EXACT = 12;
-/** The search ends after this many rounds without a better plan. */
-const MOST_IDLE_ROUNDS = 400;
 
 /** Improves the attempt's plan, if it has one, until it is settled or the search stalls. */
 export function* refine(attempt: Attempt): Search {

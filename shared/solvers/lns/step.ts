@@ -3,15 +3,13 @@ import { FOREVER } from "../../search/reservations.ts";
 import type { Search } from "../../search/search.ts";
 import type { Path } from "../../world/instance.ts";
 import type { PartialPlan } from "./partial-plan.ts";
-
-/** Units may displace others until the neighbourhood has this many. */
-const NEIGHBOURHOOD_SIZE = 4;
-/** Added to the penalty for displacing a unit when it has failed to find another way, so the next try avoids it. */
-const FAILURE_PENALTY = 2;
-const DELAY_PER_PENALTY = 8;
-/** The expansions after which a search is not worth finishing. */
-const STEP_LEAST_EFFORT = 5000;
-const STEP_EFFORT_PER_TURN = 40;
+import {
+  DELAY_PER_PENALTY,
+  FAILURE_PENALTY,
+  NEIGHBOURHOOD_SIZE,
+  STEP_EFFORT_PER_TURN,
+  STEP_LEAST_EFFORT,
+} from "./settings.ts";
 
 export interface StepOptions {
   /** What a unit will lose, in turns, sooner than displace another. */

@@ -5,10 +5,7 @@ import type { Grid } from "../../world/grid.ts";
 import { type Path, turnsFor, type Unit } from "../../world/instance.ts";
 import { keepsPace, STEP_X } from "../../world/rules.ts";
 import type { PartialPlan } from "../lns/partial-plan.ts";
-
-/** A loss is worth a search if it is this many turns, or this share of the plan's cost. */
-const SETBACK_TURNS = 6;
-const SETBACK_SHARE = 0.01;
+import { SETBACK_SHARE, SETBACK_TURNS } from "./settings.ts";
 
 /** Whether a path takes a unit to its goal, with no thought for the other units. */
 export function isWalkable(grid: Grid, { start, goal, period, rested, vanishes }: Unit, path: Path): boolean {

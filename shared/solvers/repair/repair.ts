@@ -9,19 +9,16 @@ import { countTurns, emptyTableFor, PartialPlan } from "../lns/partial-plan.ts";
 import { planByPriority } from "../lns/prioritized-planning.ts";
 import { lnsStep, penaltyFor } from "../lns/step.ts";
 import { isWalkable, leadsThrough, unitsNear, unitsSetBack } from "./affected-units.ts";
+import {
+  EVICTIONS_EACH,
+  HURRY_AT,
+  IMPROVEMENT_TRIES,
+  IMPROVEMENT_WORK,
+  MOST_ROUNDS,
+  MOST_WORK,
+  MOST_WORK_PER_TURN,
+} from "./settings.ts";
 import { storeTable, takeTable, type WarmTable } from "./warm-table.ts";
-
-/** After this many failed groups, the next is everyone. */
-const MOST_ROUNDS = 6;
-/** Units are waiting, so placement hurries far sooner than it does in refinement. */
-const HURRY_AT = 10_000;
-const EVICTIONS_EACH = 2;
-/** Past this much work, and this much more for each turn of the whole plan, it is quicker to plan everyone afresh. */
-const MOST_WORK = 40_000;
-const MOST_WORK_PER_TURN = 2;
-/** What polishing may take, besides sending units through a new gap. */
-const IMPROVEMENT_WORK = 3000;
-const IMPROVEMENT_TRIES = 2;
 
 /**
  * Offers a plan that differs little from an earlier one, or refutes the attempt. `previous[unit]` is what is left of

@@ -5,15 +5,7 @@ import type { Search } from "../../search/search.ts";
 import type { Path } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
 import { countTurns, type PartialPlan, type Reserved } from "../lns/partial-plan.ts";
-
-/** Turns of the past that a table may hold before it is compacted. */
-const MOST_PAST = 64;
-/** Lists never shrink, so a table is dropped once it is this many times the size of a fresh one, and a little more. */
-const MOST_BLOAT = 4;
-const SPARE_BYTES = 2 ** 19;
-/** Paths that are compared with the old ones to tell how many turns have been played. */
-const SAMPLES = 8;
-const PATHS_PER_SLICE = 100;
+import { MOST_BLOAT, MOST_PAST, PATHS_PER_SLICE, SAMPLES, SPARE_BYTES } from "./settings.ts";
 
 type Stored = Pick<PartialPlan, "search" | "units" | "paths">;
 

@@ -8,20 +8,20 @@ import type { Unit } from "../../world/instance.ts";
 import { Policy } from "./policy.ts";
 import { NO_STEP, Route } from "./route.ts";
 import { RouteState } from "./route-state.ts";
+import {
+  ALLOWANCE_PER_UNIT,
+  ALLOWANCE_SHARE,
+  CELLS_CLEARED_PER_EXPANSION,
+  MOMENTUM_RATE,
+  MOST_MAP_ALLOWANCE,
+  SAVED_TURNS,
+  UNIT_PATIENCE,
+} from "./settings.ts";
 import { TollSearch } from "./toll-search.ts";
 import { Traffic } from "./traffic.ts";
 import type { Weights } from "./weights.ts";
 
-/** The cells that a turn may search: so many for each unit, and a share of the map up to a limit. */
-const ALLOWANCE_PER_UNIT = 40;
-const ALLOWANCE_SHARE = 1 / 8;
-const MOST_MAP_ALLOWANCE = 50_000;
-/** Turns' worth of allowance that may be saved up. A round begins with all of it. */
-const SAVED_TURNS = 32;
-const CELLS_CLEARED_PER_EXPANSION = 64;
-
-/** A unit that has got no nearer than ever for so many turns goes before all others, whatever the policy says. */
-const UNIT_PATIENCE = 96;
+/** More than any priority that a unit can have. */
 const OVERRIDING_PRIORITY = 1e9;
 
 /** What the guidance reads of a lane's situation. The cause `order` begins a round. */
@@ -135,7 +135,7 @@ export class LearnedGuidance {
     const turnsLost = gained ? 0 : reached === cell ? 1 : 2;
     if (!gained || reached === ahead) this.traffic.learn(ahead * this.#grid.moves + direction, turnsLost);
     state.stalled = gained ? 0 : state.stalled + 1;
-    state.momentum += 0.3 * ((gained ? 1 : 0) - state.momentum);
+    state.momentum += MOMENTUM_RATE * ((gained ? 1 : 0) - state.momentum);
   }
 
   /** A unit that has been on its goal has only been nudged off it, and needs no route to find its way back. */

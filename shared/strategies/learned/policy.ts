@@ -6,16 +6,9 @@ import type { Grid } from "../../world/grid.ts";
 import { WAIT } from "../../world/rules.ts";
 import { NO_STEP, type Route } from "./route.ts";
 import type { RouteState } from "./route-state.ts";
+import { LONGEST_YIELD, PRIORITY_TURNS, REROUTE_SCORE, YIELD_SCORE } from "./settings.ts";
 import { isNarrow, STEP_COST, type Traffic } from "./traffic.ts";
 import { valuesOf, WEIGHT_NAMES, type Weights } from "./weights.ts";
-
-/** The scores with no weights at all, at which every unit follows its route. */
-const YIELD_SCORE = -2;
-const REROUTE_SCORE = -1;
-/** The turns under way that one point of priority is worth. */
-const PRIORITY_TURNS = 300;
-/** A unit that has stalled this often in a row never yields, so units cannot wait for each other for ever. */
-const LONGEST_YIELD = 3;
 
 export class Policy {
   readonly #grid: Grid;

@@ -2,6 +2,7 @@ import type { Search } from "../../search/search.ts";
 import type { Guide } from "../../solvers/lacam/pibt.ts";
 import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
+import { PADDING } from "./settings.ts";
 import type { TollSearch } from "./toll-search.ts";
 import { STEP_COST, type Traffic } from "./traffic.ts";
 
@@ -9,8 +10,6 @@ export const NO_STEP = -1;
 
 /** The cost from a cell that the search did not reach. No real cost comes near it. */
 const UNKNOWN = 1e9;
-/** A route's flow is shared out over this many steps more than it has, so that a short one does not weigh too much. */
-const PADDING = 8;
 /** Flows are multiples of this, so adding and taking them away leaves no rounding error behind. */
 const FLOW_GRAIN = 2 ** -14;
 

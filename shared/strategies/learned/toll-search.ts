@@ -5,13 +5,12 @@ import type { Search } from "../../search/search.ts";
 import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { STEP_X, STEP_Y } from "../../world/rules.ts";
+import { EXPANSIONS_PER_SLICE, MARGIN_STEPS } from "./settings.ts";
 import { STEP_COST } from "./traffic.ts";
 
 /** More than one step can add to an estimate, and a power of two. */
 const BUCKETS = 512;
-/** The search goes on past the unit by this much, to cover the cells around it. */
-const MARGIN = 8 * STEP_COST;
-const EXPANSIONS_PER_SLICE = 30_000;
+const MARGIN = MARGIN_STEPS * STEP_COST;
 const NONE = -1;
 
 export class TollSearch {

@@ -5,20 +5,12 @@
 
 import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
+import { DISCOUNT, FADE_TURNS, FADED, LEARNING_RATE, LIGHT, MOST_FADED_CELLS } from "./settings.ts";
 import type { Weights } from "./weights.ts";
 
 /** What a step costs without a toll. Costs are whole numbers, so that A* can use buckets. */
 export const STEP_COST = 8;
 const HIGHEST_TOLL = 255;
-
-const LEARNING_RATE = 0.1;
-const DISCOUNT = 0.8;
-/** Each cell fades once in so many turns, to this share. On a large map it takes longer. */
-const FADE_TURNS = 4;
-const FADED = 0.95;
-const MOST_FADED_CELLS = 8192;
-/** A flow that counts as light traffic. Flows are measured against it, so that every useful weight is near 1. */
-const LIGHT = 0.1;
 
 /** For each straight direction, the one to its left. */
 const LEFT_OF = [3, 2, 0, 1];
