@@ -105,9 +105,9 @@ function* matchExactly(
     if (distances.sliceSpent()) yield;
   }
   // All the squares together weigh less than one turn.
-  const turnWeight = units.length * longest ** 2 + 1;
+  const turnWeight = units.length * longest * longest + 1;
   const assigned = new Array<number>(units.length);
-  const weighted = costs.map((row) => row.map((turns) => turns * turnWeight + turns ** 2));
+  const weighted = costs.map((row) => row.map((turns) => turns * turnWeight + turns * turns));
   for (const [goal, unit] of munkres(weighted)) assigned[unit] = goals[goal];
   return assigned;
 }

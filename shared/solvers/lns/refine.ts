@@ -14,8 +14,8 @@ import {
   MOST_DRIFT,
   MOST_IDLE_ROUNDS,
   MOST_WASTE_PER_UNIT,
+  ODDS_OF_LOSS,
   PROMISING_SHARE,
-  TEMPERATURE,
 } from "./settings.ts";
 import { lnsStep, penaltyFor } from "./step.ts";
 
@@ -95,6 +95,17 @@ function* improve(plan: PartialPlan, random: Random, unit: number, failures: num
   if (failures % FAILURES_PER_EXACT === FAILURES_PER_EXACT - 1) return yield* exactLnsStep(plan, unit, random);
   // Penalties for old failures fade, because the plan keeps changing.
   search.extraPenalties[random.below(search.extraPenalties.length)] >>= 1;
-  const loss = Math.min(-TEMPERATURE * Math.log(1 - random.float()), known + MOST_DRIFT - plan.cost);
+  const loss = Math.min(drawLoss(random), known + MOST_DRIFT - plan.cost);
   return yield* lnsStep(plan, [unit], { penalty: penaltyFor(delay), leastGain: -loss | 0 });
+}
+
+/**
+ * The turns that a step may lose, as in simulated annealing. It multiplies rather than take a logarithm, whose rounding
+ * differs between JavaScript engines, so that a seed gives the same plan on all of them.
+ */
+function drawLoss(random: Random): number {
+  const draw = 1 - random.float();
+  let loss = 0;
+  for (let odds = ODDS_OF_LOSS; draw <= odds; odds *= ODDS_OF_LOSS) loss++;
+  return loss;
 }

@@ -48,9 +48,12 @@ export const FAILURE_PENALTY = 2;
 /** Expansions for one unit's search, and more for each turn of its route. Fewer try more steps, and miss hard ones. */
 export const STEP_LEAST_EFFORT = 5000;
 export const STEP_EFFORT_PER_TURN = 40;
-/** The mean loss, in turns, that a step may accept. More escapes local optima sooner, and undoes more gains. */
-export const TEMPERATURE = 3;
-/** How much more than its best the working plan may cost. It trades the same. */
+/**
+ * The odds that a step may lose one turn more: e to the -1/3, for a temperature of 3. More escapes local optima sooner,
+ * and undoes more gains.
+ */
+export const ODDS_OF_LOSS = 0.7165313105737893;
+/** How much more than its best the working plan may cost. More lets it wander further from a good plan. */
 export const MOST_DRIFT = 16;
 /**
  * A unit's every so-many-th failure in a row is an exact step. Fewer untangle corridors sooner, but such steps are
