@@ -5,6 +5,7 @@ import { Match } from "../compare/match.ts";
 import { Planner } from "../engine/planner/planner.ts";
 import { firstState } from "../engine/setup.ts";
 import type { Search } from "../search/search.ts";
+import { SLICE_MS } from "../search/settings.ts";
 import { solveAnytime } from "../solvers/anytime.ts";
 import { Attempt, type Solver } from "../solvers/attempt.ts";
 import { solveOd } from "../solvers/od/solver.ts";
@@ -15,7 +16,7 @@ import { scatterUnits, squadUnits } from "./placement.ts";
 import { randomEdits } from "./random-edits.ts";
 
 const ROUNDS = 12;
-const SLICES_PER_PROBLEM = 12;
+const SLICES_PER_PROBLEM = 24 / SLICE_MS;
 const WALLS_PER_MATCH = 24;
 
 /** Under a second of work. Stop it as soon as there is something better to do. */

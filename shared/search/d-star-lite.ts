@@ -4,28 +4,32 @@
 
 import { lowestBit } from "../world/bits.ts";
 import { STEP_X, STEP_Y } from "../world/rules.ts";
-import { type RraStar, type Table, UNLIMITED } from "./rra-star.ts";
+import type { RraStar, Table } from "./rra-star.ts";
+import { MENDED_CELLS_PER_PIECE } from "./settings.ts";
 
-/** 1 for each cell of the list being made. Shared, as mending never pauses, and left all zero. */
+/** 1 for each cell of the list being made. Shared, as making a list never pauses, and left all zero. */
 let listed = new Uint8Array(0);
 
-/** Mends a search for the cells that have flipped since it last ran. Returns how many cells that took. */
-export function mend(search: RraStar, flips: readonly number[]): number {
+/**
+ * Mends a search for the cells that have flipped since it last ran. It yields how many cells each piece of the work
+ * took. Until it ends, the search's table must not be read, and the walls must not change.
+ */
+export function* mend(search: RraStar, flips: readonly number[]): Generator<number, void, undefined> {
   const { grid, goal, origin, table, level, open } = search;
   if (listed.length < grid.size) listed = new Uint8Array(grid.size);
   if (!grid.walls[goal]) table[goal] = 1;
   const touched = closedAround(search, flips, []);
-  if (touched.length === 0) return 0;
-  const lost = forgetUnsupported(search, touched);
+  if (touched.length === 0) return;
+  const lost: number[] = [];
+  for (const suspects = [...touched]; suspects.length > 0; ) yield forgetUnsupported(search, suspects, lost);
   const border = closedAround(search, lost, touched);
 
   // Readers trust every closed cell, so the search catches up now. The old open list has nothing for those levels.
   search.open = border;
   for (const cell of border) search.level = Math.min(search.level, table[cell] - 1 + grid.openDistance(cell, origin));
-  const expansions = search.resume(undefined, level, UNLIMITED);
+  while (search.open.length > 0 && search.level < level) yield search.resume(undefined, level, MENDED_CELLS_PER_PIECE);
   search.level = level;
   search.open = closedAround(search, [], open.concat(search.open));
-  return lost.length + expansions;
 }
 
 /**
@@ -56,13 +60,16 @@ function listIfClosed(table: Table, cell: number, cells: number[]): void {
   cells.push(cell);
 }
 
-/** Empties the paper's underconsistent cells: those with no neighbour left that is a step closer. Returns them. */
-function forgetUnsupported(search: RraStar, touched: readonly number[]): number[] {
+/**
+ * Empties some of the paper's underconsistent cells, which have no neighbour left that is a step closer, and moves on
+ * to their dependants. Returns how many it added to `lost`.
+ */
+function forgetUnsupported(search: RraStar, suspects: number[], lost: number[]): number {
   const { table } = search;
   const { exits, offsets } = search.grid;
-  const lost: number[] = [];
-  const suspects = [...touched];
-  for (let cell = suspects.pop(); cell !== undefined; cell = suspects.pop()) {
+  const before = lost.length;
+  while (suspects.length > 0 && lost.length < before + MENDED_CELLS_PER_PIECE) {
+    const cell = suspects.pop() as number;
     const entry = table[cell];
     if (entry === 0 || isSupported(search, cell)) continue;
     table[cell] = 0;
@@ -72,7 +79,7 @@ function forgetUnsupported(search: RraStar, touched: readonly number[]): number[
       if (table[next] === entry + 1) suspects.push(next);
     }
   }
-  return lost;
+  return lost.length - before;
 }
 
 function isSupported({ grid, goal, table }: RraStar, cell: number): boolean {

@@ -4,14 +4,18 @@ import { lowestBit } from "../world/bits.ts";
 import type { Grid } from "../world/grid.ts";
 import { mend } from "./d-star-lite.ts";
 import { RraStar, type Table, UNLIMITED } from "./rra-star.ts";
+import type { Search } from "./search.ts";
 import {
   ALWAYS_MENDED_FLIPS,
   CELLS_CLEARED_PER_EXPANSION,
+  CELLS_PER_MEND,
+  CELLS_PER_MENDED_CELL,
   CELLS_PER_MENDED_FLIP,
   CELLS_PER_SLICE,
   DEFAULT_BUDGET_BYTES,
   EVICTED_SHARE,
 } from "./settings.ts";
+import { Slices } from "./slices.ts";
 
 /** The distance of a cell from which no route leads to the goal. */
 export const UNREACHABLE = 1 << 24;
@@ -27,6 +31,8 @@ export class DistanceField {
   readonly #owner: Distances;
   #table: Table;
   #search: RraStar | undefined = undefined;
+  /** The rest of a mend that outlasted its slice. Meanwhile `#table` is blank, so every question comes to `#find`. */
+  #mending: Iterator<number> | undefined = undefined;
   #origin: number;
   #revision: number;
 
@@ -54,11 +60,15 @@ export class DistanceField {
     return this.#owner.grid.moves === 4 && this.#search?.midLevel === false ? steps + 1 : this.#find(cell);
   }
 
-  /** Searches towards a cell for a millisecond or so at most. True once `from` can answer for it without delay. */
+  /** Searches towards a cell. True once `from` can answer for it without delay, and false if it is time to yield. */
   prepare(cell: number): boolean {
-    if (this.#table[cell] !== 0 || this.#owner.grid.walls[cell]) return true;
-    const { table, open } = this.#resume(cell, CELLS_PER_SLICE);
-    return table[cell] !== 0 || open.length === 0;
+    const owner = this.#owner;
+    while (this.#mending || !this.#knows(cell)) {
+      if (owner.sliceSpent()) return false;
+      if (this.#mending) this.#mendWithin(owner.sliceLeft);
+      else this.#resume(cell, owner.sliceLeft);
+    }
+    return true;
   }
 
   /** Brings the field up to date with the walls. One that holds no table yet takes the new origin. */
@@ -70,35 +80,70 @@ export class DistanceField {
     const flips = search && grid.flipsSince(this.#revision);
     this.#revision = grid.revision;
     if (!search) return;
-    if (flips && !search.midLevel && flips.length <= ALWAYS_MENDED_FLIPS + grid.size / CELLS_PER_MENDED_FLIP) {
-      this.#owner.expansions += mend(search, flips);
-    } else this.#search = new RraStar(grid, this.goal, origin, search.table.fill(0));
-    this.#table = search.table;
+    const isWhole = !search.midLevel && !this.#mending;
+    if (flips && isWhole && flips.length <= ALWAYS_MENDED_FLIPS + grid.size / CELLS_PER_MENDED_FLIP) {
+      this.#mending = mend(search, flips);
+      this.#table = this.#owner.blank;
+      this.#owner.charge(CELLS_PER_MEND);
+      this.#mendWithin(this.#owner.sliceLeft);
+    } else {
+      this.#search = new RraStar(grid, this.goal, origin, search.table.fill(0));
+      this.#table = search.table;
+      this.#mending = undefined;
+    }
   }
 
   /** Gives up the field's table. */
   evict(): Table {
-    const table = this.#table;
+    const table = this.#search?.table ?? this.#table;
     this.#table = this.#owner.blank;
-    this.#search = undefined;
+    this.#search = this.#mending = undefined;
     return table;
   }
 
+  /** A level is always finished, so that what is searched does not depend on where the slices end. */
+  #knows(cell: number): boolean {
+    const search = this.#search;
+    if (search?.midLevel) return false;
+    return this.#table[cell] !== 0 || this.#owner.grid.walls[cell] === 1 || search?.open.length === 0;
+  }
+
+  #mendWithin(budget: number): void {
+    const owner = this.#owner;
+    this.refresh(this.#origin);
+    while (this.#mending && budget > 0) {
+      const { done, value: cells } = this.#mending.next();
+      if (done) {
+        this.#mending = undefined;
+        this.#table = (this.#search as RraStar).table;
+      } else {
+        owner.expansions += cells;
+        owner.charge((CELLS_PER_MENDED_CELL - 1) * cells);
+        budget -= CELLS_PER_MENDED_CELL * cells;
+      }
+    }
+  }
+
   #find(cell: number): number {
+    if (this.#mending) {
+      this.#mendWithin(UNLIMITED);
+      return this.from(cell);
+    }
     if (cell === this.goal) return 0;
     if (this.#owner.grid.walls[cell]) return this.#outOfWall(cell);
-    const entry = this.#resume(cell, UNLIMITED).table[cell];
+    this.#resume(cell, UNLIMITED);
+    const entry = this.#table[cell];
     return entry === 0 ? UNREACHABLE : entry - 1;
   }
 
-  #resume(untilCell: number, budget: number): RraStar {
+  #resume(untilCell: number, budget: number): void {
     const owner = this.#owner;
     this.refresh(this.#origin);
+    if (this.#mending) this.#mendWithin(UNLIMITED);
     this.#search ??= new RraStar(owner.grid, this.goal, this.#origin, owner.lendTable(this));
     const search = this.#search;
     owner.expansions += search.resume(untilCell, UNLIMITED, budget);
     this.#table = search.table;
-    return search;
   }
 
   #outOfWall(cell: number): number {
@@ -124,8 +169,9 @@ export class Distances {
   readonly #borrowers: DistanceField[] = [];
   #spare: Table[] = [];
   #clock = 0;
-  #tablesLent = 0;
-  #sliceEnd = CELLS_PER_SLICE;
+  /** The time spent on other work than expansions, in the same measure. */
+  #charged = 0;
+  readonly #slices = new Slices(CELLS_PER_SLICE);
 
   constructor(grid: Grid, { budgetBytes = DEFAULT_BUDGET_BYTES } = {}) {
     this.grid = grid;
@@ -148,12 +194,26 @@ export class Distances {
     return field;
   }
 
-  /** True once for each millisecond or so that the fields spend, which tells a resumable search when to yield. */
+  /** The steps from a cell to a goal, or `UNREACHABLE`, found a slice at a time. */
+  *stepsBetween(cell: number, goal: number): Search<number> {
+    const field = this.to(goal, cell);
+    while (!field.prepare(cell)) yield;
+    return field.from(cell);
+  }
+
+  /** True once for each slice of time that the fields spend, which tells a resumable search when to yield. */
   sliceSpent(): boolean {
-    const spent = this.expansions + this.#tablesLent * (this.grid.size / CELLS_CLEARED_PER_EXPANSION);
-    if (spent < this.#sliceEnd) return false;
-    this.#sliceEnd = spent + CELLS_PER_SLICE;
-    return true;
+    return this.#slices.isSpent(this.expansions + this.#charged);
+  }
+
+  /** The expansions that are left of the present slice. */
+  get sliceLeft(): number {
+    return this.#slices.end - this.expansions - this.#charged;
+  }
+
+  /** Counts work against the slice that takes as long as so many expansions. */
+  charge(expansions: number): void {
+    this.#charged += expansions;
   }
 
   /** An empty table, for a field to keep until it is evicted. */
@@ -162,7 +222,7 @@ export class Distances {
     if (borrowers.length === this.capacity) this.#spare = this.#evict(Math.ceil(this.capacity * EVICTED_SHARE));
     borrower.lastUsed = ++this.#clock;
     borrowers.push(borrower);
-    this.#tablesLent++;
+    this.charge(Math.ceil(this.grid.size / CELLS_CLEARED_PER_EXPANSION));
     return this.#spare.pop()?.fill(0) ?? new Uint16Array(this.grid.size);
   }
 

@@ -2,6 +2,7 @@ import type { Grid } from "../world/grid.ts";
 import { Flood } from "./nearest-cell.ts";
 import type { Search } from "./search.ts";
 import { FLOODED_CELLS_PER_SLICE } from "./settings.ts";
+import { Slices } from "./slices.ts";
 
 /**
  * How deep each goal lies for a group of units: its steps from the nearest unit that has yet to walk in among the
@@ -15,15 +16,13 @@ export function* goalDepths(
   const depths = new Map<number, number>();
   const outside = cells.filter((cell) => !goals.has(cell));
   let depth = 0;
-  let work = 0;
-  for (const ring of new Flood(grid).from(outside).rings()) {
+  const slices = new Slices(FLOODED_CELLS_PER_SLICE);
+  const flood = new Flood(grid).from(outside);
+  for (const ring of flood.rings()) {
     for (const cell of ring) if (goals.has(cell)) depths.set(cell, depth);
     if (depths.size === goals.size) break;
     depth++;
-    work += ring.length;
-    if (work < FLOODED_CELLS_PER_SLICE) continue;
-    work = 0;
-    yield;
+    if (slices.isSpent(flood.reached)) yield;
   }
   return depths;
 }

@@ -39,6 +39,8 @@ export class RraStar {
   /** The closed cells that still have a neighbour to close. */
   open: number[] = [];
   #expansions = 0;
+  /** In the middle of a level, how many of `open` have been expanded on it. */
+  #expanded = 0;
 
   /** `table` must be all zero. */
   constructor(grid: Grid, goal: number, origin: number, table: Table) {
@@ -52,18 +54,20 @@ export class RraStar {
     this.open.push(goal);
   }
 
-  /**
-   * Goes on until a cell is closed, a level is next, the budget is spent or nothing is open. Returns its expansions.
-   */
+  /** Goes on until a cell's level is closed, a level is next, or the budget or open list runs out. Returns its work. */
   resume(untilCell: number | undefined, untilLevel: number, budget: number): number {
     const { grid, open } = this;
     if (queue.length < grid.size + open.length) queue = new Int32Array(grid.size + 2 * open.length);
     let count = open.length;
     this.#expansions = 0;
     for (let at = 0; at < count; at++) queue[at] = open[at];
-    while (count > 0 && this.level < untilLevel && (untilCell === undefined || this.table[untilCell] === 0)) {
+    while (
+      count > 0 &&
+      this.level < untilLevel &&
+      (this.midLevel || untilCell === undefined || this.table[untilCell] === 0)
+    ) {
       if (this.level >= NARROW_LIMIT && this.table instanceof Uint16Array) this.table = Uint32Array.from(this.table);
-      count = this.#closeLevel(count, count + budget);
+      count = this.#closeLevel(count, budget - this.#expansions);
       if (this.midLevel) break;
       // With 4 moves, every route between two cells has the same parity.
       this.level += grid.moves === 4 ? 2 : 1;
@@ -75,22 +79,24 @@ export class RraStar {
   }
 
   /**
-   * Expands the first `count` cells of the queue, and all that they close. Returns how many stay open, now at its
-   * front. Walls make branches unpredictable, so directions are handled as bit masks. A barred one reads the cell
-   * itself.
+   * Expands the queue's `count` cells and all that they close, within a budget. Returns how many are left at its front.
+   * Walls make branches unpredictable, so directions are handled as bit masks. A barred one reads the cell itself.
    */
-  #closeLevel(count: number, limit: number): number {
+  #closeLevel(count: number, budget: number): number {
     const { exits, offsets, width, moves } = this.grid;
     const { table, level } = this;
     const cells = queue;
     const originY = (this.origin / width) | 0;
     const originX = this.origin - originY * width;
-    let kept = 0;
+    const first = this.midLevel ? this.#expanded : 0;
+    const limit = first + budget;
+    let kept = first;
     this.midLevel = false;
-    for (let at = 0; at < count; at++) {
+    for (let at = first; at < count; at++) {
       if (at === limit) {
         this.midLevel = true;
-        this.#expansions += at;
+        this.#expanded = kept;
+        this.#expansions += budget;
         cells.copyWithin(kept, at, count);
         return kept + count - at;
       }
@@ -121,7 +127,7 @@ export class RraStar {
         cells[count++] = next;
       }
     }
-    this.#expansions += count;
+    this.#expansions += count - first;
     return kept;
   }
 }

@@ -21,7 +21,7 @@ import {
   UNVISITED,
 } from "./reservations.ts";
 import type { Search } from "./search.ts";
-import { EXPANSIONS_PER_PAUSE, KEYS_PER_TURN } from "./settings.ts";
+import { EFFORT_GRAIN, EXPANSIONS_PER_PAUSE, KEYS_PER_TURN } from "./settings.ts";
 
 export interface RouteOptions {
   /** The most that the arrival turn and the penalties may add up to. */
@@ -110,7 +110,7 @@ export class SafeIntervalSearch {
       const node = this.#expand(unit, field);
       if (node !== PAUSED) return node === FAILED ? undefined : this.#pathTo(node);
       this.#pauseAt = this.expansions + EXPANSIONS_PER_PAUSE;
-      if (this.expansions >= limit) return undefined;
+      if (this.expansions >= limit && this.expansions % EFFORT_GRAIN === 0) return undefined;
       yield;
     }
   }

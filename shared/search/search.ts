@@ -1,6 +1,7 @@
 /**
- * A resumable search. It yields every millisecond or so, which lets a thread share its time, and never reads a clock,
- * so it does the same thing on every run. Whoever drives it stops it by calling `return`, or just by letting go.
+ * A resumable search. It yields after each slice of work (see `SLICE_MS`), which lets a thread share its time, and
+ * never reads a clock, so it does the same thing on every run. Whoever drives it stops it by calling `return`, or just
+ * by letting go.
  */
 export type Search<Result = void> = Generator<undefined, Result, undefined>;
 

@@ -1,5 +1,23 @@
 // What can be tuned in the searches for one unit.
 
+/**
+ * The length of a slice of any search, in compiled code. A slice is several times longer while its code is still
+ * interpreted, and must fit in a game's frame even then. Shorter slices keep a budget more closely, and yield more
+ * often.
+ */
+export const SLICE_MS = 0.25;
+
+/**
+ * A search's slices grow to their full size over this many, since its code may not be compiled yet. More shorten the
+ * first frames of a new process, and add yields to every search.
+ */
+export const RAMP_SLICES = 6;
+
+/** The size of a slice, for work of which roughly so much is done in a millisecond. */
+export function perSlice(perMs: number): number {
+  return Math.ceil(perMs * SLICE_MS);
+}
+
 // Distance fields.
 /** Memory for distance tables. Less evicts tables sooner, which must then be searched again. */
 export const DEFAULT_BUDGET_BYTES = 384 * 2 ** 20;
@@ -25,13 +43,24 @@ export const NEAR_CELLS = 64;
 export const SHORT_LIST = 4;
 /** Keys between one turn and the next. More order ties by distance more finely, but leave more buckets to skip. */
 export const KEYS_PER_TURN = 16;
-/** Expansions between two looks at a search's effort and slice. Fewer stop it more punctually, and look more often. */
-export const EXPANSIONS_PER_PAUSE = 512;
+/**
+ * A search looks at its `effort` once in this many expansions. Fewer keep to it more closely, and cut more searches
+ * short.
+ */
+export const EFFORT_GRAIN = 512;
 
 // Slices of time.
 /** Cells that distance fields close. */
-export const CELLS_PER_SLICE = 100_000;
+export const CELLS_PER_SLICE = perSlice(50_000);
 /** Cells of a new table that are cleared in the time that it takes to close one. */
 export const CELLS_CLEARED_PER_EXPANSION = 16;
-export const FLOODED_CELLS_PER_SLICE = 50_000;
-export const COMPACTED_CELLS_PER_SLICE = 1 << 14;
+/** Cells closed in the time that it takes to mend one, and to look at whether a field needs mending. */
+export const CELLS_PER_MENDED_CELL = 4;
+export const CELLS_PER_MEND = 200;
+/** Cells mended between two looks at the slice. */
+export const MENDED_CELLS_PER_PIECE = perSlice(4000);
+/** Expansions over safe intervals between two looks at the slice. It must divide `EFFORT_GRAIN`. */
+export const EXPANSIONS_PER_PAUSE = 64;
+export const FLOODED_CELLS_PER_SLICE = perSlice(12_000);
+export const COMPACTED_CELLS_PER_SLICE = perSlice(8192);
+export const COPIED_ITEMS_PER_SLICE = perSlice(400_000);

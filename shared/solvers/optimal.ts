@@ -7,7 +7,7 @@ import { findFirstPlan } from "./lacam/lacam.ts";
 import { solveLazyCbs } from "./lazy-cbs/solver.ts";
 import { refine } from "./lns/refine.ts";
 import { solveOd } from "./od/solver.ts";
-import { CROWD, CROWD_SHARES, FEW_UNITS, MOST_PROVABLE, SHARES, type Share } from "./settings.ts";
+import { CROWD, CROWD_SHARES, FEW_UNITS, MOST_PROVABLE, SHARES, type Share, SLICES_PER_QUANTUM } from "./settings.ts";
 
 interface Track extends Share {
   solver: Solver;
@@ -41,9 +41,15 @@ export function* solveOptimal(attempt: Attempt): Search {
   const running = tracksFor(attempt).map((track) => ({ ...track, search: runOnShare(attempt, track) }));
   while (running.length > 0 && !attempt.settled) {
     const track = running.reduce((first, other) => (other.due < first.due ? other : first));
-    if (track.search.next().done) running.splice(running.indexOf(track), 1);
-    track.due += 1 / track.time[attempt.paths ? 1 : 0];
-    yield;
+    const hadPlan = attempt.paths !== undefined;
+    // The first plan changes the weights, so it ends the quantum.
+    for (let slice = 0; slice < SLICES_PER_QUANTUM && !attempt.settled && hadPlan === !!attempt.paths; slice++) {
+      const { done } = track.search.next();
+      track.due += 1 / SLICES_PER_QUANTUM / track.time[attempt.paths ? 1 : 0];
+      if (done) running.splice(running.indexOf(track), 1);
+      yield;
+      if (done) break;
+    }
   }
 }
 

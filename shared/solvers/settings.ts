@@ -1,4 +1,5 @@
 // What can be tuned in the portfolio: which solvers run, and with what shares of the time and the memory.
+import { SLICE_MS } from "../search/settings.ts";
 
 /** What the searches of one attempt may hold. More lets a hard proof run longer before it gives up. */
 export const DEFAULT_MEMORY_BYTES = 256 * 2 ** 20;
@@ -18,12 +19,18 @@ export const CROWD = 300;
 /** Past this many, Lazy CBS is not worth its memory. */
 export const MOST_PROVABLE = 1000;
 
+/**
+ * The slices that a search of the solver `optimal` runs in a row: 2 ms of them. More let an easy problem end before the
+ * other searches have set themselves up, and fewer give a hard one its first plan sooner.
+ */
+export const SLICES_PER_QUANTUM = Math.ceil(2 / SLICE_MS);
+
 /** What one search of the solver `optimal` gets. */
 export interface Share {
   memory: number;
   /** Its weights in the sharing of time, before there is a plan and after. */
   time: readonly [number, number];
-  /** Where its count of time used begins. The search with the lowest runs next, or else the first listed. */
+  /** The search with the lowest runs next, or else the first listed. A quantum adds the inverse of its weight. */
   due: number;
 }
 

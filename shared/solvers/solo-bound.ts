@@ -5,9 +5,9 @@ import type { Attempt } from "./attempt.ts";
 
 /**
  * Bounds an attempt by what its units would cost alone, or refutes it if one of them is walled off from its goal.
- * `onField` sees the field of each unit that has to move, before another can evict it.
+ * `onField` runs on the field of each unit that has to move, before the next unit's can evict it.
  */
-export function* boundBySoloRoutes(attempt: Attempt, onField?: (unit: number, field: DistanceField) => void): Search {
+export function* boundBySoloRoutes(attempt: Attempt, onField?: (unit: number, field: DistanceField) => Search): Search {
   const { distances, instance } = attempt;
   const { grid, units } = instance;
   let bound = 0;
@@ -23,7 +23,7 @@ export function* boundBySoloRoutes(attempt: Attempt, onField?: (unit: number, fi
     }
     bound += turnsFor(steps, period, rested);
     attempt.raiseBound(bound);
-    onField?.(unit, field);
+    if (onField) yield* onField(unit, field);
     if (distances.sliceSpent()) yield;
   }
 }

@@ -59,9 +59,7 @@ export function* checkReach(
   let leader: number | undefined;
   let fewest = UNREACHABLE;
   for (const { cell } of units) {
-    const field = distances.to(target, cell);
-    while (!field.prepare(cell)) yield;
-    const steps = field.from(cell);
+    const steps = yield* distances.stepsBetween(cell, target);
     if (steps === UNREACHABLE) {
       throw new InputError(`the target ${grid.label(target)} is walled off from the unit at ${grid.label(cell)}`);
     }
@@ -107,7 +105,8 @@ function* matchExactly(
   // All the squares together weigh less than one turn.
   const turnWeight = units.length * longest * longest + 1;
   const assigned = new Array<number>(units.length);
-  const weighted = costs.map((row) => row.map((turns) => turns * turnWeight + turns * turns));
-  for (const [goal, unit] of munkres(weighted)) assigned[unit] = goals[goal];
+  for (const row of costs) for (const [unit, turns] of row.entries()) row[unit] = turns * turnWeight + turns * turns;
+  yield;
+  for (const [goal, unit] of munkres(costs)) assigned[unit] = goals[goal];
   return assigned;
 }

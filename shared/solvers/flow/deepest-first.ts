@@ -13,6 +13,7 @@ export function* planDeepestFirst(attempt: Attempt, units: readonly Unit[]): Sea
   const depths: number[] = [];
   for (const { start, goal } of units) {
     const field = distances.to(goal, start);
+    for (const other of units) while (!field.prepare(other.start)) yield;
     depths.push(units.reduce((sum, other) => sum + field.from(other.start), 0));
     if (distances.sliceSpent()) yield;
   }

@@ -3,8 +3,9 @@
 // others walk through parked units. It is solved by successive shortest paths, on vertices that are made as the search
 // meets them, under potentials that start from the distance to the nearest goal.
 import FlatQueue from "flatqueue";
-import { grown } from "../../search/grown.ts";
-import type { Search } from "../../search/search.ts";
+import { grownInSlices } from "../../search/grown.ts";
+import { finish, type Search } from "../../search/search.ts";
+import { Slices } from "../../search/slices.ts";
 import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { WAIT } from "../../world/rules.ts";
@@ -47,6 +48,7 @@ export class Flow {
   /** How the search left the parent: for a vertex, for the complement of a goal, or 0 for back along its route. */
   #vias = new Int32Array(1024);
 
+  readonly #slices = new Slices(WORK_PER_SLICE);
   #stamp = 0;
   #source = 0;
   #key = 0;
@@ -76,6 +78,11 @@ export class Flow {
   /** The sum of the arrival turns. */
   get turns(): number {
     return this.#arrivals.reduce((sum, vertex) => sum + this.#space.fields[vertex + TURN], 0);
+  }
+
+  /** Whether it is time to yield. */
+  sliceSpent(): boolean {
+    return this.#slices.isSpent(this.work);
   }
 
   /** A mark to `rewind` to. */
@@ -136,6 +143,9 @@ export class Flow {
     while (!this.#settle(settled)) {
       if (this.work > mostWork) return false;
       yield;
+      if (!this.#space.isNearlyFull) continue;
+      yield* this.#space.grow();
+      yield* this.#grow();
     }
     let { key, parent, via } = this.#end;
     if (parent === 0) return false;
@@ -166,7 +176,7 @@ export class Flow {
 
   /** Runs Dijkstra's search for a slice of time. True once it is over. */
   #settle(settled: number[]): boolean {
-    for (const until = this.work + WORK_PER_SLICE; this.work < until; ) {
+    while (!this.sliceSpent()) {
       if (this.#level.length === 0) {
         if (this.#open.length === 0) return true;
         this.#key = this.#open.peekValue() as number;
@@ -236,16 +246,18 @@ export class Flow {
     return this.#space.find(cell, turn) || this.#create(cell, turn);
   }
 
+  *#grow(): Search {
+    this.#before = yield* grownInSlices(this.#before);
+    this.#potentials = yield* grownInSlices(this.#potentials);
+    this.#keys = yield* grownInSlices(this.#keys);
+    this.#marks = yield* grownInSlices(this.#marks);
+    this.#parents = yield* grownInSlices(this.#parents);
+    this.#vias = yield* grownInSlices(this.#vias);
+  }
+
   #create(cell: number, turn: number): number {
     const vertex = this.#space.at(cell, turn);
-    if (indexOf(vertex) === this.#before.length) {
-      this.#before = grown(this.#before);
-      this.#potentials = grown(this.#potentials);
-      this.#keys = grown(this.#keys);
-      this.#marks = grown(this.#marks);
-      this.#parents = grown(this.#parents);
-      this.#vias = grown(this.#vias);
-    }
+    if (indexOf(vertex) === this.#before.length) finish(this.#grow());
     this.#potentials[indexOf(vertex)] = arrivalWeight(turn + this.#nearest[cell]);
     return vertex;
   }

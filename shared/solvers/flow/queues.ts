@@ -3,7 +3,6 @@
 
 import { Flood } from "../../search/nearest-cell.ts";
 import type { Search } from "../../search/search.ts";
-import { findFault } from "../../world/check.ts";
 import { type Instance, type Path, turnsFor } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
 import { repair } from "../repair/repair.ts";
@@ -51,7 +50,7 @@ class Queues {
   *measure(): Search {
     const { instance, distances } = this.#attempt;
     for (const { start, goal, period, rested } of instance.units) {
-      const soonest = start === goal ? 0 : turnsFor(distances.to(goal, start).from(start), period, rested);
+      const soonest = start === goal ? 0 : turnsFor(yield* distances.stepsBetween(start, goal), period, rested);
       this.#soonest.push(soonest);
       this.#bound += soonest;
       if (distances.sliceSpent()) yield;
@@ -100,9 +99,7 @@ class Queues {
     const attempt = this.#attempt;
     const missing = this.#paths.filter((path) => !path).length;
     if (2 * missing >= this.#moving || attempt.settled) return;
-    const paths = this.#paths as Path[];
-    if (missing === 0 && this.#bound < STEPS_PER_SLICE && !findFault(attempt.instance, paths)) attempt.offer(paths);
-    else yield* repair(attempt, this.#paths, []);
+    yield* repair(attempt, this.#paths, []);
   }
 
   /** Adds what it costs a squad to go around the idle units, or them to give way. Only one squad may count that. */

@@ -1,4 +1,5 @@
 // What can be tuned in the queue bounds. Work is counted in vertices of the flow that are searched.
+import { perSlice } from "../../search/settings.ts";
 
 /** The sizes of squad that get a flow. Other searches prove smaller ones sooner, and larger ones run out of work. */
 export const SQUAD_SIZES = { least: 4, most: 64 } as const;
@@ -21,8 +22,7 @@ export const DEEPEST_BRANCH = 400;
 export const CELLS_PER_WORK = 16;
 
 // Slices of time.
-export const WORK_PER_SLICE = 5000;
-export const CELLS_PER_SLICE = 100_000;
-export const RINGS_PER_SLICE = 32;
-/** Steps of paths written or checked. */
-export const STEPS_PER_SLICE = 50_000;
+export const WORK_PER_SLICE = perSlice(2500);
+
+/** Steps of paths that are written or compared. */
+export const STEPS_PER_SLICE = perSlice(10_000);

@@ -4,10 +4,12 @@
 
 import { Flood } from "../../search/nearest-cell.ts";
 import type { Search } from "../../search/search.ts";
+import { FLOODED_CELLS_PER_SLICE } from "../../search/settings.ts";
+import { Slices } from "../../search/slices.ts";
 import type { Grid } from "../../world/grid.ts";
 import type { Path } from "../../world/instance.ts";
 import type { SquadMemo, SquadPlan } from "../attempt.ts";
-import { GIVING_WAY_FACTOR, MOST_WORK, RINGS_PER_SLICE, SQUAD_SIZES } from "./settings.ts";
+import { GIVING_WAY_FACTOR, MOST_WORK, SQUAD_SIZES } from "./settings.ts";
 import { SquadSearch } from "./squad.ts";
 
 /** For units of period 1 that stay. `claimed` holds the goals of the other units that stay. */
@@ -83,13 +85,14 @@ function leastGivingWay(paths: readonly Path[], claimed: ReadonlySet<number>): n
   return [...returns.values()].reduce((sum, turn) => sum + turn, 0);
 }
 
-function* areJoined(grid: Grid, cells: readonly number[]): Search<boolean> {
-  const missing = new Set(cells.filter((cell) => !grid.walls[cell]));
-  let rings = 0;
-  for (const ring of new Flood(grid).from(cells[0]).rings()) {
+function* areJoined(grid: Grid, ends: readonly number[]): Search<boolean> {
+  const missing = new Set(ends.filter((cell) => !grid.walls[cell]));
+  const slices = new Slices(FLOODED_CELLS_PER_SLICE);
+  const flood = new Flood(grid).from(ends[0]);
+  for (const ring of flood.rings()) {
     for (const cell of ring) missing.delete(cell);
     if (missing.size === 0) return true;
-    if (++rings % RINGS_PER_SLICE === 0) yield;
+    if (slices.isSpent(flood.reached)) yield;
   }
   return false;
 }

@@ -4,11 +4,13 @@
 
 import { Flood } from "../../search/nearest-cell.ts";
 import type { Search } from "../../search/search.ts";
+import { FLOODED_CELLS_PER_SLICE } from "../../search/settings.ts";
+import { Slices } from "../../search/slices.ts";
 import type { Grid } from "../../world/grid.ts";
 import { type Path, trimmed } from "../../world/instance.ts";
 import { midpoint } from "../../world/rules.ts";
 import { Flow, MOST_TURNS } from "./flow.ts";
-import { CELLS_PER_SLICE, CELLS_PER_WORK, DEEPEST_BRANCH, FIRST_SLACK, WORK_PER_SLICE } from "./settings.ts";
+import { CELLS_PER_WORK, DEEPEST_BRANCH, FIRST_SLACK, STEPS_PER_SLICE } from "./settings.ts";
 
 /** Units of period 1 that stay. Each can walk to a goal of its own. */
 export interface Squad {
@@ -45,7 +47,6 @@ export class SquadSearch {
   /** Only plans that cost this or less are sought. */
   #limit = 0;
   #cutShort = false;
-  #pause = 0;
 
   /** It gives up after `mostWork`, counted in vertices searched. The same input always gives the same paths. */
   constructor(grid: Grid, squad: Squad, mostWork: number) {
@@ -78,23 +79,32 @@ export class SquadSearch {
   *#fill(): Search<Flow | undefined> {
     const grid = this.#grid;
     const { starts, avoided } = this.#squad;
-    const nearest = new Uint16Array(grid.size).fill(MOST_TURNS - 1);
+    const nearest = new Uint16Array(grid.size);
     const homes = [...this.#goals, ...this.#idle.map(({ goal }) => goal), ...avoided];
     const flow = new Flow(grid, homes, starts.length, nearest);
     this.#flow = flow;
-    let steps = 0;
+    yield;
+    const flood = new Flood(grid).from(this.#goals);
+    const rings: (readonly number[])[] = [];
+    const slices = new Slices(FLOODED_CELLS_PER_SLICE);
     let cells = 0;
-    let outside = starts.filter((start) => !grid.walls[start]);
-    for (const ring of new Flood(grid).from(this.#goals).rings()) {
-      if (steps * starts.length >= MOST_TURNS) return undefined;
-      for (const cell of ring) nearest[cell] = steps;
-      steps++;
-      outside = outside.filter((start) => nearest[start] >= steps);
+    const outside = starts.filter((start) => !grid.walls[start]);
+    for (const ring of flood.rings()) {
+      if (rings.length * starts.length >= MOST_TURNS) return undefined;
+      rings.push(ring);
+      while (outside.length > 0 && flood.hasReached(outside[outside.length - 1])) outside.pop();
       if (outside.length === 0) break;
       cells += ring.length;
-      if (cells % CELLS_PER_SLICE < ring.length) yield;
+      if (slices.isSpent(cells)) yield;
     }
-    for (let cell = 0; cell < grid.size; cell++) if (nearest[cell] > steps) nearest[cell] = steps;
+    // The cells beyond the last ring are at least this far.
+    nearest.fill(rings.length);
+    let written = 0;
+    for (const [distance, ring] of rings.entries()) {
+      for (const cell of ring) nearest[cell] = distance;
+      written += ring.length;
+      if (slices.isSpent(cells + written)) yield;
+    }
     // No ring reaches a unit under a wall, and no step leads there.
     for (const start of starts) if (grid.walls[start]) nearest[start] = 0;
     flow.work += Math.ceil((cells + homes.length + grid.size / CELLS_PER_WORK) / CELLS_PER_WORK);
@@ -106,7 +116,7 @@ export class SquadSearch {
       if (!(yield* flow.add(start, this.#mostWork))) return undefined;
       // Later units take no less work than earlier ones, so a hopeless search shows early.
       if (flow.work + ((flow.work - before) * (queue.length - added - 1)) / 2 > this.#mostWork) return undefined;
-      if (this.#sliceSpent()) yield;
+      if (flow.sliceSpent()) yield;
     }
     return flow;
   }
@@ -118,11 +128,11 @@ export class SquadSearch {
     while (this.#limit >= this.bound && flow.turns + idleCost <= this.#limit) {
       this.#cutShort ||= flow.work > this.#mostWork || depth > DEEPEST_BRANCH;
       if (this.#cutShort) return;
-      if (this.#sliceSpent()) yield;
+      if (flow.sliceSpent()) yield;
       const routes = this.#goals.map((_, goal) => flow.route(goal));
       const violation = this.#findViolation(flow, routes);
       if (!violation) {
-        this.paths = uncrossed(this.#grid, routes);
+        this.paths = yield* uncrossed(this.#grid, routes);
         this.#limit = flow.turns + idleCost - 1;
         return;
       }
@@ -177,18 +187,14 @@ export class SquadSearch {
     }
     return worst;
   }
-
-  #sliceSpent(): boolean {
-    if (this.work < this.#pause) return false;
-    this.#pause = this.work + WORK_PER_SLICE;
-    return true;
-  }
 }
 
 /** Two units that would swap or cross trade the rest of their routes instead, which holds the same cells each turn. */
-function uncrossed(grid: Grid, routes: number[][]): Path[] {
+function* uncrossed(grid: Grid, routes: number[][]): Search<Path[]> {
+  const slices = new Slices(STEPS_PER_SLICE);
   const crossing = new Map<number, number[]>();
   for (let turn = 1; routes.some((route) => turn < route.length); turn++) {
+    if (slices.isSpent(turn * routes.length)) yield;
     crossing.clear();
     for (let at = 0; at < routes.length; at++) {
       const route = routes[at];

@@ -1,6 +1,7 @@
 // What LaCAM has seen. A configuration lists only its busy units: those away from their goals or still resting.
 // So a few moving units among thousands of idle units cost no more than they would alone.
 import type { Search } from "../../search/search.ts";
+import { Slices } from "../../search/slices.ts";
 import type { Path, Unit } from "../../world/instance.ts";
 import { WORDS_PER_SLICE } from "./settings.ts";
 
@@ -97,13 +98,12 @@ function matches({ words, begin, end }: Configuration, cells: Int32Array, rests:
 /** The plan that leads to a configuration in which every unit has arrived. */
 export function* pathsTo(last: Configuration, units: readonly Unit[]): Search<Path[]> {
   const paths: (number[] | undefined)[] = units.map(() => undefined);
+  const slices = new Slices(WORDS_PER_SLICE);
   let work = 0;
   for (let step: Configuration | undefined = last; step; step = step.parent) {
     record(step, units, paths);
     work += step.end - step.begin;
-    if (work < WORDS_PER_SLICE) continue;
-    work = 0;
-    yield;
+    if (slices.isSpent(work)) yield;
   }
   return paths.map((path, unit) => path ?? [units[unit].goal]);
 }

@@ -22,12 +22,14 @@ export function* findGuides(attempt: Attempt, random: Random): Search<Guide[]> {
   const guides = new Array<Guide>(units.length);
   // The last units to be searched for keep their fields, as those are the last to be evicted.
   let surplus = units.filter(({ start, goal }) => start !== goal).length - held;
-  yield* boundBySoloRoutes(attempt, (unit, field) => {
+  yield* boundBySoloRoutes(attempt, function* (unit, field) {
     const { start } = units[unit];
-    guides[unit] = surplus-- > 0 ? new RouteGuide(grid, descend(grid, field, start, random)) : field;
+    const isHeld = surplus-- <= 0;
+    guides[unit] = isHeld ? field : new RouteGuide(grid, descend(grid, field, start, random));
     // The first turn would ask this of every field at once, with no chance to yield.
-    for (let ways = grid.exits[start]; ways !== 0; ways &= ways - 1) {
-      guides[unit].from(start + grid.offsets[lowestBit(ways)]);
+    for (const next of grid.neighbours(start)) {
+      while (isHeld && !field.prepare(next)) yield;
+      guides[unit].from(next);
     }
   });
   for (const [unit, { start, goal }] of units.entries()) {

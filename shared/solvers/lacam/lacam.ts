@@ -4,6 +4,7 @@
 
 import { goalDepths } from "../../search/goal-depths.ts";
 import type { Search } from "../../search/search.ts";
+import { Slices } from "../../search/slices.ts";
 import type { Instance } from "../../world/instance.ts";
 import { Random } from "../../world/random.ts";
 import type { Attempt } from "../attempt.ts";
@@ -23,6 +24,7 @@ export function* findFirstPlan(attempt: Attempt): Search {
   let order = yield* firstOrder(attempt.instance, guides);
   const steps = units.reduce((sum, { start, period }, unit) => sum + guides[unit].from(start) * period, 0);
   for (let patience = LEAST_PATIENCE + 2 * steps, round = 0; ; patience *= 2, round++) {
+    yield;
     const failure = yield* tryOnce(attempt, new LacamSearch(grid, units, guides, order, random), patience, round);
     if (!failure) return;
     const { stuck, suspects, work, exhausted, outOfMemory } = failure;
@@ -72,13 +74,11 @@ function* firstOrder({ grid, units }: Instance, guides: readonly Guide[]): Searc
 }
 
 function* run(attempt: Attempt, search: LacamSearch, stalled: () => boolean): Search {
-  let pause = WORK_PER_SLICE;
+  const slices = new Slices(WORK_PER_SLICE);
   while (!search.solution && !search.exhausted && search.bytes < attempt.memoryBytes && !stalled()) {
     search.expand();
     attempt.expansions++;
-    if (search.work < pause && !attempt.distances.sliceSpent()) continue;
-    pause = search.work + WORK_PER_SLICE;
-    yield;
+    if (slices.isSpent(search.work) || attempt.distances.sliceSpent()) yield;
   }
 }
 

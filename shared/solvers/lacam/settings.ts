@@ -1,4 +1,5 @@
 // What can be tuned in LaCAM and PIBT. Work is counted in moves chosen.
+import { perSlice } from "../../search/settings.ts";
 
 /** Work before any search counts as stalled. Less restarts sooner after a bad start, but also after a slow good one. */
 export const LEAST_PATIENCE = 5000;
@@ -34,6 +35,6 @@ export const PUSHING_HEAD_ON = 4;
 export const WAY_ON = 4;
 
 // Slices of time.
-export const WORK_PER_SLICE = 5000;
+export const WORK_PER_SLICE = perSlice(2500);
 /** Words of configurations that are turned into paths. */
-export const WORDS_PER_SLICE = 100_000;
+export const WORDS_PER_SLICE = perSlice(50_000);

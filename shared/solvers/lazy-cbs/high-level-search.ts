@@ -3,6 +3,7 @@
 // which. Where a unit has no route, a clause says why. Conflicts teach clauses that hold in every branch and under
 // every later assumption.
 import type { Search } from "../../search/search.ts";
+import { Slices } from "../../search/slices.ts";
 import type { Path, Unit } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
 import { Agent } from "./agent.ts";
@@ -44,7 +45,7 @@ export class HighLevelSearch {
   /** The agents whose routes may break a literal in force. */
   readonly #dirty: Agent[] = [];
   #work = 0;
-  #pause = WORK_PER_SLICE;
+  readonly #slices = new Slices(WORK_PER_SLICE);
 
   constructor(attempt: Attempt) {
     const { grid } = attempt.instance;
@@ -83,7 +84,8 @@ export class HighLevelSearch {
       }
       if (this.#bytes > this.#attempt.memoryBytes) return {};
       yield;
-      this.#pause = this.#spent + WORK_PER_SLICE;
+      if (this.#space.isNearlyFull) yield* this.#space.grow();
+      this.#slices.begin(this.#spent);
     }
   }
 
@@ -98,7 +100,7 @@ export class HighLevelSearch {
   /** Searches for a slice of time. */
   #advance(assumptions: readonly Literal[]): Outcome | undefined {
     const { clauses } = this;
-    while (this.#spent < this.#pause && !this.#attempt.distances.sliceSpent()) {
+    while (this.#spent < this.#slices.end && !this.#attempt.distances.sliceSpent()) {
       if (this.#lowLevel.agent) this.#reroute(this.#lowLevel.agent);
       else if (!clauses.propagate()) {
         if (clauses.level <= ASSUMED) return { core: clauses.analyzeFinal() };
@@ -159,7 +161,7 @@ export class HighLevelSearch {
 
   #reroute(agent: Agent): void {
     const lowLevel = this.#lowLevel;
-    if (!lowLevel.advance()) return;
+    if (!lowLevel.advance(this.#slices.end - this.#spent)) return;
     this.#attempt.expansions++;
     const { path, deadline, explanation } = lowLevel;
     agent.misses = path ? 0 : agent.misses + 1;
@@ -198,7 +200,7 @@ export class HighLevelSearch {
     }
     this.#work += (agents.length + collisions.length) >> 2;
     for (const collision of collisions) {
-      if (!collision.choices && this.#spent > this.#pause + WORK_PER_SLICE) return true;
+      if (!collision.choices && this.#spent > this.#slices.end + WORK_PER_SLICE) return true;
       collision.choices ??= this.#choicesAt(collision);
       for (const choice of collision.choices) consider(choice);
     }

@@ -13,7 +13,7 @@ import type { Agent } from "./agent.ts";
 import type { Clauses, Literal } from "./clauses.ts";
 import type { Constraints } from "./constraints.ts";
 import type { PathTable } from "./path-table.ts";
-import { MOST_COLLISIONS, NODES_PER_CALL } from "./settings.ts";
+import { MOST_COLLISIONS } from "./settings.ts";
 import {
   CONSTRAINTS,
   CROSSINGS,
@@ -107,9 +107,9 @@ export class LowLevelSearch {
     this.#offer(0, WAIT, agent.unit.start, 0, agent.unit.rested);
   }
 
-  /** Searches for a while. True once `path` or `explanation` holds the answer. */
-  advance(): boolean {
-    const until = this.work + NODES_PER_CALL;
+  /** Searches for up to so much work. True once `path` or `explanation` holds the answer. */
+  advance(work: number): boolean {
+    const until = this.work + work;
     for (;;) {
       const goalNode = this.#search(until);
       if (goalNode === PAUSED) return false;

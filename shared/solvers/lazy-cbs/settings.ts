@@ -1,4 +1,5 @@
 // What can be tuned in Lazy CBS. None of it changes the cost of the plan, only how soon it is proven.
+import { perSlice } from "../../search/settings.ts";
 
 // The clause learner.
 /** What is left of a variable's activity after each conflict. Less follows the latest conflicts more closely. */
@@ -39,10 +40,11 @@ export const HARD_CORE = 50;
 export const EXPANSIONS_PER_CONFLICT = 100;
 
 // Slices of time. Work is counted in nodes of the low-level search.
-export const WORK_PER_SLICE = 8000;
+export const WORK_PER_SLICE = perSlice(4000);
 export const WORK_PER_COLLISION = 40;
 export const CLAUSE_WORK_PER_NODE = 8;
-/** Nodes that the low-level search expands between two looks at the slice. */
-export const NODES_PER_CALL = 4000;
+
+/** Vertices that are hashed again when their table grows. */
+export const REHASHED_PER_SLICE = perSlice(40_000);
 /** Units that are set up. */
-export const UNITS_PER_SLICE = 1000;
+export const UNITS_PER_SLICE = perSlice(500);

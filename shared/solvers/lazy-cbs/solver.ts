@@ -12,6 +12,7 @@ import { EXPANSIONS_PER_CONFLICT, HARD_CORE, SMALL_GROUP, UNITS_PER_SLICE } from
 export function* solveLazyCbs(attempt: Attempt): Search {
   yield* boundBySoloRoutes(attempt);
   if (attempt.settled) return;
+  yield;
   const search = new HighLevelSearch(attempt);
   const objective = new Objective(search.clauses);
   for (const unit of attempt.instance.units) {
@@ -19,6 +20,7 @@ export function* solveLazyCbs(attempt: Attempt): Search {
     objective.include(agent);
     if (attempt.distances.sliceSpent() || (agent.index + 1) % UNITS_PER_SLICE === 0) yield;
   }
+  yield;
   for (attempt.raiseBound(objective.bound); !attempt.settled; attempt.raiseBound(objective.bound)) {
     const before = search.clauses.conflicts;
     const { paths, core } = yield* search.run(objective.assumptions);

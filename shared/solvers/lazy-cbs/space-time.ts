@@ -1,9 +1,11 @@
 // The vertices of the time-expanded graph that a search has met. A vertex holds one unit: it is a cell at a turn, or
 // the midpoint of a step that ends at a turn, which is what two units share when they swap or cross.
 
-import { grown } from "../../search/grown.ts";
+import { grownInSlices } from "../../search/grown.ts";
+import { finish, type Search } from "../../search/search.ts";
 import type { Grid } from "../../world/grid.ts";
 import { midpoint, STEP_X, STEP_Y } from "../../world/rules.ts";
+import { REHASHED_PER_SLICE } from "./settings.ts";
 
 // A vertex is the index of its first field in `SpaceTime.fields`. Vertex 0 stands for any that has not been met.
 /** A cell, or the complement of a midpoint. */
@@ -38,6 +40,21 @@ export class SpaceTime {
 
   get bytes(): number {
     return this.fields.byteLength + this.#buckets.byteLength;
+  }
+
+  /** Whether its search should let it `grow` between two slices. Otherwise it soon grows all at once, inside one. */
+  get isNearlyFull(): boolean {
+    return 8 * this.#length > 7 * this.fields.length;
+  }
+
+  /** Doubles the room. Nothing may be looked up until it ends. */
+  *grow(): Search {
+    this.fields = yield* grownInSlices(this.fields);
+    this.#buckets = new Int32Array(2 * this.#buckets.length);
+    for (let first = FIELDS; first < this.#length; first += FIELDS * REHASHED_PER_SLICE) {
+      if (first > FIELDS) yield;
+      this.#linkAll(first, Math.min(first + FIELDS * REHASHED_PER_SLICE, this.#length));
+    }
   }
 
   /** The vertex of a location at a turn, or 0 if it has not been met. */
@@ -88,17 +105,17 @@ export class SpaceTime {
   }
 
   #create(location: number, turn: number): number {
-    if (this.#length === this.fields.length) {
-      this.fields = grown(this.fields);
-      this.#buckets = new Int32Array(2 * this.#buckets.length);
-      for (let vertex = FIELDS; vertex < this.#length; vertex += FIELDS) this.#link(vertex);
-    }
+    if (this.#length === this.fields.length) finish(this.grow());
     const vertex = this.#length;
     this.#length += FIELDS;
     this.fields[vertex + LOCATION] = location;
     this.fields[vertex + TURN] = turn;
     this.#link(vertex);
     return vertex;
+  }
+
+  #linkAll(first: number, end: number): void {
+    for (let vertex = first; vertex < end; vertex += FIELDS) this.#link(vertex);
   }
 
   #link(vertex: number): void {

@@ -2,6 +2,7 @@
 import { Reservations } from "../../search/reservations.ts";
 import { type RouteOptions, SafeIntervalSearch } from "../../search/safe-intervals.ts";
 import type { Search } from "../../search/search.ts";
+import { Slices } from "../../search/slices.ts";
 import type { Grid } from "../../world/grid.ts";
 import { arrivalCost, type Path, turnsFor, type Unit } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
@@ -38,7 +39,7 @@ export class PartialPlan {
   readonly #soloCosts: Int32Array;
   /** Small tasks done, such as reserving one turn of a path. */
   #smallTasks = 0;
-  #pauseAt = WORK_PER_SLICE;
+  readonly #slices = new Slices(WORK_PER_SLICE);
 
   /** Whether a partial plan for paths like these fits in the attempt's memory. */
   static fits(attempt: Attempt, paths: readonly (Path | undefined)[]): boolean {
@@ -77,9 +78,7 @@ export class PartialPlan {
 
   /** Whether it is time to yield. */
   sliceSpent(): boolean {
-    if (this.work < this.#pauseAt && !this.attempt.distances.sliceSpent()) return false;
-    this.#pauseAt = this.work + WORK_PER_SLICE;
-    return true;
+    return this.#slices.isSpent(this.work) || this.attempt.distances.sliceSpent();
   }
 
   /** What a unit would cost alone. */
@@ -133,8 +132,10 @@ export class PartialPlan {
     const { search, attempt } = this;
     const { start, goal } = this.units[unit];
     const before = search.expansions;
+    const field = attempt.distances.to(goal, start);
+    while (start !== goal && !field.prepare(start)) yield;
     this.#freeStart(unit);
-    const finding = search.find(this.units[unit], attempt.distances.to(goal, start), options);
+    const finding = search.find(this.units[unit], field, options);
     let step = finding.next();
     for (; !step.done; step = finding.next()) if (this.sliceSpent()) yield;
     this.#holdStart(unit);

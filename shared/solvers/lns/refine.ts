@@ -58,6 +58,8 @@ function* rebuild(plan: PartialPlan): Search<boolean> {
   const order: number[] = [];
   let bound = 0;
   for (let unit = 0; unit < units.length; unit++) {
+    const { start, goal } = units[unit];
+    if (start !== goal) yield* attempt.distances.stepsBetween(start, goal);
     order.push(unit);
     bound += plan.soloCost(unit);
     if (plan.sliceSpent()) yield;

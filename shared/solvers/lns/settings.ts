@@ -1,4 +1,5 @@
 // What can be tuned in prioritized planning and large-neighbourhood search. Penalties are in turns.
+import { perSlice } from "../../search/settings.ts";
 
 /**
  * The share of the memory for one unit's search. The rest is for the reservations, so more refines smaller plans only.
@@ -68,4 +69,4 @@ export const MOST_IDLE_ROUNDS = 400;
 
 // Slices of time.
 /** Work is counted in expansions of the search over safe intervals. */
-export const WORK_PER_SLICE = 4000;
+export const WORK_PER_SLICE = perSlice(2000);

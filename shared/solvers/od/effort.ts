@@ -1,4 +1,4 @@
-import { WORK_PER_NODE, WORK_PER_SLICE } from "./settings.ts";
+import { WORK_PER_NODE } from "./settings.ts";
 
 /** What a search has spent, and whether it may spend more before it pauses. */
 export class Effort {
@@ -6,14 +6,16 @@ export class Effort {
   expansions = 0;
   /** The search pauses once `expansions` has come this far. */
   lastExpansion = 0;
-  /** The time spent in the present slice, counted in agents looked at. */
+  /** The time spent in the present slice, counted in agents looked at, and the count at which the slice ends. */
   work = 0;
+  lastWork = 0;
 
   get mayGoOn(): boolean {
-    return this.work < WORK_PER_SLICE && this.expansions < this.lastExpansion;
+    return this.work < this.lastWork && this.expansions < this.lastExpansion;
   }
 
-  beginSlice(lastExpansion: number): void {
+  beginSlice(lastWork: number, lastExpansion: number): void {
+    this.lastWork = lastWork;
     this.work = 0;
     this.lastExpansion = lastExpansion;
   }

@@ -1,5 +1,6 @@
 // Opens searches for groups of units, and runs each in slices of time within the attempt's memory.
 import type { Search } from "../../search/search.ts";
+import { Slices } from "../../search/slices.ts";
 import type { Path } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
 import { Agent } from "./agent.ts";
@@ -10,6 +11,7 @@ import { OperatorDecomposition } from "./operator-decomposition.ts";
 import type { Settings } from "./options.ts";
 import { PairDelays } from "./pair-delays.ts";
 import { PairwiseHeuristic } from "./pairwise-heuristic.ts";
+import { WORK_PER_SLICE } from "./settings.ts";
 import type { Trace } from "./trace.ts";
 
 /** `paused` has used its expansions, and can run again. `full` would need more memory than the attempt allows. */
@@ -21,6 +23,7 @@ export class Groups {
   readonly settings: Settings;
   readonly pairs: PairDelays | undefined;
   readonly trace: Trace | undefined;
+  readonly slices = new Slices(WORK_PER_SLICE);
   /** Made on demand, so that a unit that nobody disturbs needs no distances. */
   readonly #agents = new Map<number, Agent>();
 
@@ -81,10 +84,11 @@ export class GroupSearch {
   /** Searches for one slice of time, or until `expansions` reaches `last`. */
   slice(last: number): Outcome {
     if (this.#outcome !== "paused") return this.#outcome;
-    const { attempt, pairs } = this.#groups;
+    const { attempt, pairs, slices } = this.#groups;
     const { tree } = this.#aStar;
     const before = this.expansions;
-    this.#effort.beginSlice(last);
+    this.#effort.beginSlice(slices.end, last);
+    slices.begin(0);
     // Any of the arrays may double in the next slice.
     this.#outcome = 2 * (tree.bytes + (pairs?.bytes ?? 0)) > attempt.memoryBytes ? "full" : this.#aStar.search();
     attempt.expansions += this.expansions - before;

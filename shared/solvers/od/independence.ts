@@ -2,6 +2,7 @@
 // for another way at the same cost, and only if there is none do they become one group. Every group's plan is optimal
 // for that group, so the whole is optimal once nothing collides.
 import type { Search } from "../../search/search.ts";
+import { Slices } from "../../search/slices.ts";
 import { arrivalCost } from "../../world/instance.ts";
 import type { Attempt } from "../attempt.ts";
 import { ConflictAvoidanceTable, ILLEGAL } from "./conflict-avoidance-table.ts";
@@ -29,6 +30,7 @@ export class IndependenceDetection {
   readonly #unchecked = new OpenList();
   /** The sum of the groups' bounds. */
   #bound = 0;
+  readonly #slices = new Slices(CHECKS_PER_SLICE);
   #work = 0;
 
   constructor(groups: Groups) {
@@ -143,8 +145,6 @@ export class IndependenceDetection {
 
   #isSliceOver(work: number): boolean {
     this.#work += work + 10;
-    if (this.#work < CHECKS_PER_SLICE) return false;
-    this.#work = 0;
-    return true;
+    return this.#slices.isSpent(this.#work);
   }
 }

@@ -1,4 +1,5 @@
 // What can be tuned in operator decomposition. None of it changes the cost of the plan, only how soon it is found.
+import { perSlice } from "../../search/settings.ts";
 
 /**
  * Children that partial expansion makes at once, among equally good moves. More mean fewer pops but more open nodes.
@@ -23,11 +24,11 @@ export const LARGEST_DELAY = 100;
 export const DEEPEST_PAIR_SEARCH = 1000;
 
 // Slices of time. Work is counted in agents looked at.
-export const WORK_PER_SLICE = 12_000;
+export const WORK_PER_SLICE = perSlice(6000);
 /** What popping a node counts for, besides its agents. */
 export const WORK_PER_NODE = 4;
 export const WORK_PER_PAIR_STATE = 8;
 /** Joint moves tried between two looks at the slice. Fewer end it more punctually, and look more often. */
 export const JOINT_MOVES_PER_BATCH = 64;
 /** For independence detection: turns of paths checked, or nodes expanded by searches too short to yield. */
-export const CHECKS_PER_SLICE = 3000;
+export const CHECKS_PER_SLICE = perSlice(1500);

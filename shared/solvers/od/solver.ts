@@ -28,5 +28,7 @@ export function openGroup(attempt: Attempt, units: readonly number[]): GroupSear
 
 function* solveInGroups(groups: Groups): Search {
   yield* boundBySoloRoutes(groups.attempt);
-  if (!groups.attempt.settled) yield* new IndependenceDetection(groups).solve();
+  if (groups.attempt.settled) return;
+  yield;
+  yield* new IndependenceDetection(groups).solve();
 }

@@ -38,6 +38,7 @@ export function* repair(
     return path && isWalkable(grid, unit, path) ? path : undefined;
   });
   const plan = new PartialPlan(attempt, (yield* takeTable(warm, attempt, walkable)) ?? emptyTableFor(grid, previous));
+  yield;
   const touched: number[] = [];
   for (let unit = plan.paths.indexOf(undefined); unit >= 0; unit = plan.paths.indexOf(undefined, unit + 1)) {
     if (plan.sliceSpent()) yield;
@@ -46,9 +47,7 @@ export function* repair(
     touched.push(unit);
     const { start, goal } = units[unit];
     if (start === goal) continue;
-    const field = attempt.distances.to(goal, start);
-    while (!field.prepare(start)) yield;
-    if (field.from(start) === UNREACHABLE) {
+    if ((yield* attempt.distances.stepsBetween(start, goal)) === UNREACHABLE) {
       yield* planApart(plan, [unit]);
       return;
     }
@@ -112,6 +111,7 @@ function* improveAround(plan: PartialPlan, previous: readonly (Path | undefined)
   const near = unitsNear(plan, opened);
   const doors = new Set(opened);
   for (const unit of near) {
+    yield* distances.stepsBetween(instance.units[unit].start, instance.units[unit].goal);
     if (leadsThrough(instance.grid, distances, instance.units[unit], doors)) yield* improve(plan, unit);
     if (plan.sliceSpent()) yield;
   }

@@ -1,4 +1,5 @@
 // What can be tuned in repair. Units wait for it, so its limits are far lower than those of refinement.
+import { perSlice } from "../../search/settings.ts";
 
 /** The `EffortLimits` of prioritized planning. Higher ones give a cheaper plan, and give it later. */
 export const HURRY_AT = 10_000;
@@ -31,4 +32,4 @@ export const SAMPLES = 8;
 
 // Slices of time.
 /** Old paths that are freed. */
-export const PATHS_PER_SLICE = 100;
+export const PATHS_PER_SLICE = perSlice(50);

@@ -1,5 +1,6 @@
 // What can be tuned in lane `learned`, apart from its weights. The shipped weights were trained with these values, so a
 // change to any but the size of a slice calls for `muster train`.
+import { perSlice } from "../../search/settings.ts";
 
 // Finding routes.
 /**
@@ -51,4 +52,4 @@ export const LONGEST_YIELD = 3;
  */
 export const UNIT_PATIENCE = 96;
 /** The size of a slice of time. */
-export const EXPANSIONS_PER_SLICE = 30_000;
+export const EXPANSIONS_PER_SLICE = perSlice(15_000);

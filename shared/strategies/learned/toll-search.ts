@@ -2,6 +2,7 @@
 
 import { grown } from "../../search/grown.ts";
 import type { Search } from "../../search/search.ts";
+import { Slices } from "../../search/slices.ts";
 import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { STEP_X, STEP_Y } from "../../world/rules.ts";
@@ -25,7 +26,7 @@ export class TollSearch {
   #open = 0;
   /** The estimate of the bucket that is being emptied. */
   #level = 0;
-  #sliceEnd = EXPANSIONS_PER_SLICE;
+  readonly #slices = new Slices(EXPANSIONS_PER_SLICE);
 
   constructor(grid: Grid, tolls: Uint8Array) {
     this.#grid = grid;
@@ -46,9 +47,7 @@ export class TollSearch {
     this.#open = 1;
     while (this.#open > 0 && (table[origin] === 0 || this.#level < table[origin] + MARGIN)) {
       this.#emptyBuckets(table, origin);
-      if (this.expansions < this.#sliceEnd) continue;
-      this.#sliceEnd = this.expansions + EXPANSIONS_PER_SLICE;
-      yield;
+      if (this.#slices.isSpent(this.expansions)) yield;
     }
     return this.#open > 0 ? this.#level : Number.POSITIVE_INFINITY;
   }
