@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { findRoute } from "../../shared/search/a-star.ts";
 import { Distances, UNREACHABLE } from "../../shared/search/distances.ts";
+import { finish } from "../../shared/search/search.ts";
 import { Grid } from "../../shared/world/grid.ts";
 import { Random } from "../../shared/world/random.ts";
 
@@ -117,6 +118,24 @@ test("a large field can be searched in slices, and edited between them", () => {
   expect(field.from(last)).toBe(1198);
   expect(distances.expansions).toBe(before);
   expect(field.from(599)).toBe(601);
+});
+
+test("a large mend is sliced, and a question or another edit in the middle of it is answered truly", () => {
+  const side = 200;
+  const last = side * side - 1;
+  const barrier = Array.from({ length: side - 1 }, (_, x) => side + x);
+  for (const interruption of ["none", "question", "edit"]) {
+    const grid = openGrid(side);
+    const distances = new Distances(grid);
+    distances.to(0, last).from(last);
+    grid.edit({ add: barrier, remove: [] });
+    const before = distances.expansions;
+    expect(distances.to(0, last).prepare(last)).toBe(false);
+    expect(distances.expansions - before).toBeLessThan(grid.size / 4);
+    if (interruption === "edit") grid.edit({ add: [], remove: [side + 100] });
+    if (interruption !== "question") finish(distances.stepsBetween(last, 0));
+    expect(distances.to(0, last).from(2 * side)).toBe(interruption === "edit" ? 202 : 400);
+  }
 });
 
 test("trimming keeps the newest goals warm, and an older field still answers truly", () => {

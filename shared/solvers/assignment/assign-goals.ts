@@ -1,7 +1,7 @@
 // The goals of an order: the unclaimed cells nearest its target by walking distance, one for each unit.
 // A squad of period 1 gets the assignment that costs least with its queueing counted, if that is quick to find. Failing
 // that, up to `EXACT_UNITS` units get one of the least total walking time, and a crowd gets a greedy one.
-import { munkres } from "munkres";
+
 import { type Distances, UNREACHABLE } from "../../search/distances.ts";
 import { Flood } from "../../search/nearest-cell.ts";
 import type { Search } from "../../search/search.ts";
@@ -11,6 +11,7 @@ import type { SquadMemo } from "../attempt.ts";
 import { SQUAD_SIZES } from "../flow/settings.ts";
 import { matchByFlow } from "../flow/squad-plan.ts";
 import { matchCrowd } from "./crowd.ts";
+import { hungarian } from "./hungarian.ts";
 import { EXACT_UNITS } from "./settings.ts";
 
 export interface OrderedUnit {
@@ -104,9 +105,8 @@ function* matchExactly(
   }
   // All the squares together weigh less than one turn.
   const turnWeight = units.length * longest * longest + 1;
-  const assigned = new Array<number>(units.length);
-  for (const row of costs) for (const [unit, turns] of row.entries()) row[unit] = turns * turnWeight + turns * turns;
-  yield;
-  for (const [goal, unit] of munkres(costs)) assigned[unit] = goals[goal];
-  return assigned;
+  for (const row of costs) {
+    for (let unit = 0; unit < row.length; unit++) row[unit] *= turnWeight + row[unit];
+  }
+  return Array.from(yield* hungarian(costs), (goal) => goals[goal]);
 }

@@ -10,7 +10,7 @@ import { lowestBit } from "../../world/bits.ts";
 import type { Grid } from "../../world/grid.ts";
 import { WAIT } from "../../world/rules.ts";
 import { indexOf, LOCATION, SpaceTime, TURN } from "../lazy-cbs/space-time.ts";
-import { WORK_PER_SLICE } from "./settings.ts";
+import { POTENTIALS_PER_SLICE, WORK_PER_SLICE } from "./settings.ts";
 
 /** The largest sum of turns. Up to it, weights are exact, and all the tie-breaks together weigh less than one turn. */
 export const MOST_TURNS = 2 ** 16;
@@ -147,12 +147,15 @@ export class Flow {
       yield* this.#space.grow();
       yield* this.#grow();
     }
-    let { key, parent, via } = this.#end;
+    let { parent, via } = this.#end;
     if (parent === 0) return false;
 
-    const rises = settled.map((index) => key - this.#keys[index]);
-    this.#raise(settled, rises, 1);
-    this.#undoLog.push(() => this.#raise(settled, rises, -1));
+    const rises: number[] = [];
+    for (let first = 0; first < settled.length; first += POTENTIALS_PER_SLICE) {
+      if (first > 0) yield;
+      this.#raise(settled, rises, first, Math.min(first + POTENTIALS_PER_SLICE, settled.length));
+    }
+    this.#undoLog.push(() => this.#lower(settled, rises));
     for (; parent !== source; [parent, via] = [this.#parents[indexOf(parent)], this.#vias[indexOf(parent)]]) {
       this.#follow(parent, via);
     }
@@ -160,8 +163,16 @@ export class Flow {
     return true;
   }
 
-  #raise(indexes: readonly number[], rises: readonly number[], sign: 1 | -1): void {
-    for (let at = 0; at < indexes.length; at++) this.#potentials[indexes[at]] += sign * rises[at];
+  /** Raises the potentials of some settled vertices after a search, and notes by how much. */
+  #raise(indexes: readonly number[], rises: number[], first: number, end: number): void {
+    for (let at = first; at < end; at++) {
+      rises[at] = this.#end.key - this.#keys[indexes[at]];
+      this.#potentials[indexes[at]] += rises[at];
+    }
+  }
+
+  #lower(indexes: readonly number[], rises: readonly number[]): void {
+    for (let at = 0; at < indexes.length; at++) this.#potentials[indexes[at]] -= rises[at];
   }
 
   #follow(vertex: number, via: number): void {

@@ -26,3 +26,4 @@ export const WORK_PER_SLICE = perSlice(2500);
 
 /** Steps of paths that are written or compared. */
 export const STEPS_PER_SLICE = perSlice(10_000);
+export const POTENTIALS_PER_SLICE = perSlice(24_000);

@@ -198,13 +198,14 @@ export class HighLevelSearch {
     for (const agent of agents) {
       if (agent.arrival > agent.soonest) consider(agent.after(agent.arrival - 1));
     }
-    this.#work += (agents.length + collisions.length) >> 2;
     for (const collision of collisions) {
-      if (!collision.choices && this.#spent > this.#slices.end + WORK_PER_SLICE) return true;
-      collision.choices ??= this.#choicesAt(collision);
-      for (const choice of collision.choices) consider(choice);
+      if (collision.choices) continue;
+      collision.choices = this.#choicesAt(collision);
+      if (this.#spent >= this.#slices.end) return true;
     }
     if (!clauses.isPropagated) return true;
+    this.#work += (agents.length + collisions.length) >> 2;
+    for (const { choices } of collisions) for (const choice of choices as Literal[]) consider(choice);
     if (best === 0) return collisions.length > 0;
     clauses.newLevel();
     clauses.decide(best);
@@ -220,6 +221,8 @@ export class HighLevelSearch {
     // Target reasoning (Li et al. 2021): either the parked unit comes later, or its goal is barred for good.
     if (turn > first.arrival) return [first.after(turn), ...claims];
     const barriers = this.#corridors.barriers(collision) ?? rectangleBarriers(this.#attempt.instance.grid, collision);
-    return barriers ? [...this.#constraints.oneOf(barriers).map((constraint) => constraint ^ 1), ...claims] : claims;
+    if (!barriers) return claims;
+    for (const { count } of barriers) this.#work += count >> 3;
+    return [...this.#constraints.oneOf(barriers).map((constraint) => constraint ^ 1), ...claims];
   }
 }
