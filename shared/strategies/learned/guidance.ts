@@ -57,6 +57,8 @@ export class LearnedGuidance {
   readonly #spareRoutes: Route[] = [];
   #routesToMake: number;
   #allowance = 0;
+  /** How many of the search's expansions have been taken from the allowance. */
+  #charged = 0;
   #turn = -1;
   #revision: number;
 
@@ -162,6 +164,8 @@ export class LearnedGuidance {
     const rerouting = this.#states
       .filter(({ route, rerouteScore }) => route && rerouteScore > 0)
       .sort((a, b) => b.rerouteScore - a.rerouteScore);
+    // A search that was dropped half way is charged too, or a lane that is often interrupted could repeat it for ever.
+    this.#chargeSearch();
     for (const state of [...unrouted, ...rerouting]) {
       if (this.#allowance <= 0) return;
       if (state.route) this.#effort.replans++;
@@ -171,13 +175,20 @@ export class LearnedGuidance {
         state.route = new Route(grid, this.traffic);
       }
       if (!state.route) continue;
-      const before = search.expansions;
+
       yield* state.route.find(search, state.cell, state.goal);
       state.route.foundAt = turn;
       state.rerouteScore = 0;
-      this.#effort.expansions += search.expansions - before;
-      this.#allowance -= search.expansions - before + grid.size / CELLS_CLEARED_PER_EXPANSION;
+      this.#allowance -= grid.size / CELLS_CLEARED_PER_EXPANSION;
+      this.#chargeSearch();
     }
+  }
+
+  #chargeSearch(): void {
+    const expansions = this.#search.expansions - this.#charged;
+    this.#charged += expansions;
+    this.#effort.expansions += expansions;
+    this.#allowance -= expansions;
   }
 
   #applyPolicy(turn: number, { pibt, priorities }: PibtUnits): void {

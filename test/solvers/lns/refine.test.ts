@@ -7,6 +7,7 @@ import { solveAnytime } from "../../../shared/solvers/anytime.ts";
 import { Attempt } from "../../../shared/solvers/attempt.ts";
 import { findFirstPlan } from "../../../shared/solvers/lacam/lacam.ts";
 import { refine } from "../../../shared/solvers/lns/refine.ts";
+import { SLICES_PER_QUANTUM } from "../../../shared/solvers/settings.ts";
 import { findFault } from "../../../shared/world/check.ts";
 import { toInstance } from "../../../shared/world/problem.ts";
 import { bruteForce } from "../../support/brute-force.ts";
@@ -23,10 +24,10 @@ function withFirstPlan(instance, options = {}) {
   return attempt;
 }
 
-/** Runs a search for some slices, and checks every plan that the attempt comes to hold. */
-function runChecked(attempt, search, slices) {
+/** Runs a search for some quanta, and checks every plan that the attempt comes to hold. */
+function runChecked(attempt, search, quanta) {
   let checked: unknown;
-  for (let done = false, slice = 0; !done && slice < slices; slice++) {
+  for (let done = false, slice = 0; !done && slice < quanta * SLICES_PER_QUANTUM; slice++) {
     done = search.next().done;
     if (attempt.paths !== checked) expect(findFault(attempt.instance, attempt.paths)).toBeUndefined();
     checked = attempt.paths;
@@ -61,7 +62,7 @@ describe("refinement", () => {
     const [alone, one, other] = [0, 0, 1].map((seed) => withFirstPlan(crowd(80), { seed }));
     runChecked(alone, refine(alone), 20);
     const searches = [refine(one), refine(other)];
-    for (let slice = 0; slice < 20; slice++) for (const search of searches) search.next();
+    for (let slice = 0; slice < 20 * SLICES_PER_QUANTUM; slice++) for (const search of searches) search.next();
     expect(one.paths).toEqual(alone.paths);
   });
 
