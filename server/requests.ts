@@ -1,16 +1,16 @@
 // The shapes of what clients send. The match checks cells, units and settings itself.
-import { z } from "zod";
+import * as v from "valibot";
 import { parseJson } from "../shared/formats/json.ts";
 import { NAME_LENGTH, PLAYER_COLORS, TURN_MS } from "../shared/protocol/commands.ts";
-import { InputError } from "../shared/world/input-error.ts";
+import type { SceneId } from "../shared/scenes/gallery.ts";
 import { LIMITS } from "../shared/world/limits.ts";
+import * as schema from "../shared/world/schema.ts";
 
-const whole = (least: number, most: number): z.ZodInt =>
-  z.int(`a whole number from ${least} to ${most}`).min(least).max(most);
+const { fields, id, listOf, number, text, wholeNumber } = schema;
 
-export const flag = z.boolean("true or false");
-export const turnMs = whole(TURN_MS.least, TURN_MS.most);
-export const playerId = z.string("a player's id").max(64);
+export const { flag } = schema;
+export const turnMs = wholeNumber(TURN_MS.least, TURN_MS.most);
+export const playerId = text(64);
 
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800\ufffc\u{1d159}]/gu;
 
@@ -21,55 +21,83 @@ export function appearanceOf(name: string): string {
 }
 
 /** Any text, without the characters that would let it rearrange the text around it. Empty if nothing of it shows. */
-const label = (length: number): z.ZodType<string> =>
-  z
-    .string(`text of at most ${length} characters`)
-    .max(length)
-    .transform((text) =>
-      text
-        .toWellFormed()
-        .replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, " ")
-        .trim(),
-    )
-    .transform((text) => (appearanceOf(text) === "" ? "" : text));
+function label(length: number): v.GenericSchema<string> {
+  const clean = (given: string): string => {
+    const shown = given
+      .toWellFormed()
+      .replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, " ")
+      .trim();
+    return appearanceOf(shown) === "" ? "" : shown;
+  };
+  return v.pipe(text(length), v.transform(clean));
+}
 
-const OBJECT = "an object";
-const title = label(2 * NAME_LENGTH).optional();
-const lanes = z.array(z.string().max(32), "a list of lanes").max(16).optional();
-const coordinate = z
-  .number()
-  .min(-LIMITS.side)
-  .max(2 * LIMITS.side);
+const title = v.optional(label(2 * NAME_LENGTH));
+const lanes = v.optional(listOf(text(32), "lanes", 16));
+const coordinate = number(-LIMITS.side, 2 * LIMITS.side);
+const SEAT = "a secret of 16 to 128 characters";
 
-const anything = z.looseObject({}, OBJECT);
-export const profile = z.object(
-  { name: label(NAME_LENGTH).optional(), color: whole(0, PLAYER_COLORS - 1).optional(), spectator: flag.optional() },
-  OBJECT,
+const PROFILE_KEYS = {
+  name: v.optional(label(NAME_LENGTH)),
+  color: v.optional(wholeNumber(0, PLAYER_COLORS - 1)),
+  spectator: v.optional(flag),
+};
+const SOURCE_KEYS = { title, paused: v.optional(flag) };
+
+/** Valibot's own objects would take a list too. */
+const anyObject = v.custom<Record<string, unknown>>(
+  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+  "an object",
 );
-export const joinRequest = profile.extend({ seat: z.string("a secret of 16 to 128 characters").min(16).max(128) });
-export const roomChanges = z.object({ title, public: flag.optional() }, OBJECT);
-export const source = z.looseObject({ title, paused: flag.optional() }, OBJECT);
-export const newRoom = source.extend({ turnMs: turnMs.optional(), public: flag.optional() });
-export const watch = z.object({ routes: lanes, overlays: lanes }, OBJECT);
-export const pointer = z.object({
-  cursor: z.tuple([coordinate, coordinate]).nullish(),
-  selection: z
-    .array(whole(0, LIMITS.units - 1))
-    .max(LIMITS.units)
-    .optional(),
+
+/** Checks these keys, and hands on all others for a later check. Valibot's `looseObject` drops such as "constructor". */
+function withOtherKeys<const Entries extends v.ObjectEntries>(entries: Entries) {
+  const known = schema.someFields(entries);
+  return v.pipe(
+    anyObject,
+    v.transform((given) => Object.assign({ ...given }, read(known, given))),
+  );
+}
+
+export const joinRequest = fields({
+  ...PROFILE_KEYS,
+  seat: v.pipe(v.string(SEAT), v.minLength(16, SEAT), v.maxLength(128, SEAT)),
+});
+
+// What a room loads is read in two steps: first the room's own keys, and then those of a scene, a recording or a setup.
+export const source = withOtherKeys(SOURCE_KEYS);
+export const newRoom = withOtherKeys({ ...SOURCE_KEYS, turnMs: v.optional(turnMs), public: v.optional(flag) });
+export const sceneSource = fields({ ...SOURCE_KEYS, scene: schema.checkedLater<SceneId>(), id });
+export const recordingSource = fields({
+  ...SOURCE_KEYS,
+  recording: v.string("the text of a recording"),
+  turn: v.nullish(wholeNumber(0)),
+  id,
+});
+
+// The payloads of the commands that the room carries out itself.
+export const profile = fields(PROFILE_KEYS);
+export const roomChanges = fields({ title, public: v.optional(flag) });
+export const pause = fields({ paused: flag });
+export const speed = fields({ turnMs });
+export const chosenPlayer = fields({ player: playerId });
+export const watch = fields({ routes: lanes, overlays: lanes });
+export const pointer = fields({
+  cursor: v.nullish(v.strictTuple([coordinate, coordinate], "[x, y]")),
+  selection: v.optional(listOf(wholeNumber(0, LIMITS.units - 1), "units", LIMITS.units)),
 });
 
 /** Payloads travel as JSON text. Colyseus's own format can carry cycles and big integers, which no save could hold. */
-export function parse(text: string): Record<string, unknown> {
-  // The limit on its size bounds the rest, and a room takes more queued goals than a line of JSON Lines may hold.
-  return read(anything, parseJson(text, { what: "the request" }));
+export function parse(json: string): Record<string, unknown> {
+  // No limit on the number of values: the payload's size bounds it, and a room may be sent many queued goals.
+  return read(anyObject, parseJson(json, { what: "the request" }));
 }
 
 /** Throws an `InputError` that names the first field that is wrong. */
-export function read<Value>(shape: z.ZodType<Value>, value: unknown, name = "the request"): Value {
-  const { data, error } = shape.safeParse(value);
-  if (!error) return data;
-  const [{ path, message }] = error.issues;
-  const what = path.length > 0 ? `"${path.join(".")}"` : name;
-  throw new InputError(/^[A-Z]/.test(message) ? `${what}: ${message}` : `${what} must be ${message}`);
+export function read<Shape extends v.GenericSchema>(
+  shape: Shape,
+  value: unknown,
+  name = "the request",
+): v.InferOutput<Shape> {
+  return schema.read(shape, value, name);
 }

@@ -90,13 +90,15 @@ async function openBoard({ map: mapFile, scenario, edits, plan }: Partial<Record
   // A scene's rules are its own, and would surprise someone who brings a map.
   const settings = room.value?.scene && (mapFile || scenario) ? undefined : room.value?.settings;
   const current = mapFile || scenario ? undefined : await fetchReel().then((reel) => reel.problem());
-  const map = mapFile ? readMap(mapFile.text, mapFile) : (current?.map ?? picture.value?.grid.toRows() ?? []);
-  const events = edits && readEdits(edits.text, map, edits);
+  const map = mapFile
+    ? readMap(mapFile.text, { file: mapFile.file })
+    : (current?.map ?? picture.value?.grid.toRows() ?? []);
+  const events = edits && readEdits(edits.text, map, { file: edits.file });
   const title = mapFile?.file.replace(/\.\w+$/, "").slice(0, NAME_LENGTH) ?? room.value?.title;
   const rules = { moves: settings?.moves ?? 4, arrival: settings?.arrival ?? "stay" };
 
   const start = (setup: Pick<MatchSetup, "moves" | "arrival">, all = current?.units ?? []): Promise<void> => {
-    const paths = plan && readPlan(plan.text, { map, units: all }, plan);
+    const paths = plan && readPlan(plan.text, { map, units: all }, { file: plan.file });
     return loadBoard({ ...setup, map, units: all.slice(0, paths?.length), plan: paths, events, title });
   };
 

@@ -1,37 +1,34 @@
 // How a room is cut into the parts of a save, and put together again. Most parts never change once they are written, so
 // saving a large room costs little more than its units' present state.
-import { z } from "zod";
+import * as v from "valibot";
 import { toRecording } from "../../shared/compare/recording/read-recording.ts";
 import { RECORDING_FORMAT, type Recording } from "../../shared/compare/recording/recorder.ts";
 import { type MatchState, matchState, type Segment } from "../../shared/compare/state.ts";
 import { PLAYER_COLORS, TURN_MS } from "../../shared/protocol/commands.ts";
 import { Grid } from "../../shared/world/grid.ts";
 import { InputError } from "../../shared/world/input-error.ts";
+import { flag, listOf, read, someFields, wholeNumber } from "../../shared/world/schema.ts";
 
 const SAVE_VERSION = 1;
 /** The frames and edits of the segment that is still growing are written in blocks of this many. */
 const BLOCK = 8;
 
-const player = z.object({
-  id: z.string(),
-  name: z.string(),
-  color: z.int().min(0).lt(PLAYER_COLORS),
-  spectator: z.boolean(),
-});
+const anyText = v.string("text");
+const player = someFields({ id: anyText, name: anyText, color: wholeNumber(0, PLAYER_COLORS - 1), spectator: flag });
 
-const roomData = z.object({
-  title: z.string(),
-  public: z.boolean(),
-  scene: z.string(),
-  paused: z.boolean(),
-  turnMs: z.int().min(TURN_MS.least).max(TURN_MS.most),
-  host: z.string(),
-  players: z.array(player),
+const roomData = someFields({
+  title: anyText,
+  public: flag,
+  scene: anyText,
+  paused: flag,
+  turnMs: wholeNumber(TURN_MS.least, TURN_MS.most),
+  host: anyText,
+  players: listOf(player, "players"),
   /** The ids of the players whom the host has removed. */
-  removed: z.array(z.string()),
+  removed: listOf(anyText, "players' ids"),
 });
 
-export type RoomData = z.infer<typeof roomData>;
+export type RoomData = v.InferOutput<typeof roomData>;
 
 export interface RoomSave {
   room: RoomData;
@@ -92,27 +89,28 @@ export function fromParts(parts: Record<string, string>): RoomSave {
   }
 }
 
-function assemble(read: (name: string) => ReturnType<typeof JSON.parse>): RoomSave {
-  const head = read("head");
+function assemble(part: (name: string) => ReturnType<typeof JSON.parse>): RoomSave {
+  const head = part("head");
   if (head.version !== SAVE_VERSION) {
     throw new InputError(`it has version ${head.version}; this Muster reads up to version ${SAVE_VERSION}`);
   }
-  const open = { ...read("open"), frames: head.frames.flatMap(read), edits: head.edits.flatMap(read) };
-  const segments: Segment[] = [...head.segments.map(read), open];
-  const map = read("map");
+  const open = { ...part("open"), frames: head.frames.flatMap(part), edits: head.edits.flatMap(part) };
+  const segments: Segment[] = [...head.segments.map(part), open];
+  const map = part("map");
   const grid = Grid.fromRows(map);
   for (const { edits } of segments) for (const edit of edits) grid.edit(edit);
   const state = {
     ...head.state,
     map: grid.toRows(),
-    past: read("past"),
-    script: read("script"),
-    settings: read("settings"),
-    round: { ...head.round, start: read("start") },
+    past: part("past"),
+    script: part("script"),
+    settings: part("settings"),
+    round: { ...head.round, start: part("start") },
   };
+  const origin = matchState.parse(part("origin"));
   return {
-    room: roomData.parse(head.room),
-    origin: matchState.parse(read("origin")),
+    room: read(roomData, head.room, "its room"),
+    origin,
     recording: toRecording({ format: RECORDING_FORMAT, version: head.recordingVersion, map, segments, state }),
   };
 }

@@ -3,7 +3,7 @@ import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
 import { quoted } from "../world/quoted.ts";
-import { type ReadOptions, readLines, wholeNumber } from "./lines.ts";
+import { fileNameIn, type ReadOptions, readLines, wholeNumber } from "./lines.ts";
 
 /** The walls that change before the moves from `turn` to `turn + 1`. Removals apply first. */
 export interface WallEvent {
@@ -20,11 +20,11 @@ const COMMENT = /#(?!N\/A|[A-Z/0]{3,6}[!?])/;
 const HEADER = /^\W*turn\W+action\W+x\W+y\W*$/i;
 
 /** Reads a file of edits into one event for each turn that it names, in order of turn. */
-export function readEdits(text: string, map: readonly string[], { file = "edits" }: ReadOptions = {}): WallEvent[] {
+export function readEdits(text: string, map: readonly string[], options: ReadOptions = {}): WallEvent[] {
   const grid = Grid.fromRows(map);
   const events = new Map<number, Required<WallEvent>>();
   let cells = 0;
-  readLines(text, file, (line) => {
+  readLines(text, fileNameIn(options, "edits"), (line) => {
     const words = line.split(COMMENT, 1)[0].matchAll(WORD);
     const nextWord = (): string | undefined => words.next().value?.[0];
     const first = nextWord();

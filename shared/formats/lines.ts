@@ -1,18 +1,28 @@
 // What every reader shares: walking a file's lines, and refusals that name the file, the line and the cause.
+import * as v from "valibot";
 import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
 import { quoted } from "../world/quoted.ts";
+import { fields, read } from "../world/schema.ts";
 
 export interface ReadOptions {
   /** The name that refusals give the file. */
   file?: string;
 }
 
+export const FILE_KEYS = { file: v.nullish(v.string("a file's name")) };
+const readOptions = fields(FILE_KEYS);
+
+/** Checks the options of a reader that has no others, and gives the file's name. */
+export function fileNameIn(options: ReadOptions, fallback: string): string {
+  return read(readOptions, options, "the options argument").file ?? fallback;
+}
+
 /**
- * Hands `read` each line that is not blank, until it returns false, and adds the file and line to whatever it refuses.
+ * Hands `take` each line that is not blank, until it returns false, and adds the file and line to whatever it refuses.
  * Lines come without white space or a byte-order mark at either end. Returns the number of the last line read.
  */
-export function readLines(text: string, file: string, read: (line: string, number: number) => unknown): number {
+export function readLines(text: string, file: string, take: (line: string, number: number) => unknown): number {
   if (typeof text !== "string") throw new InputError(`${file}: expected the file's text, as a string`);
   if (text.length > LIMITS.fileLength) throw fileTooLong(file);
   let number = 1;
@@ -23,7 +33,7 @@ export function readLines(text: string, file: string, read: (line: string, numbe
     at += content.length;
     lastRead = number;
     try {
-      if (read(content.trimEnd(), number) === false) break;
+      if (take(content.trimEnd(), number) === false) break;
     } catch (error) {
       throw error instanceof InputError ? refusal(file, number, error.message) : error;
     }

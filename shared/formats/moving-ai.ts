@@ -1,17 +1,20 @@
 // The Moving AI benchmark's .map and .scen files.
+import * as v from "valibot";
 import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
-import { checkUnitCount, type Problem, type ProblemUnit } from "../world/problem.ts";
+import type { Problem, ProblemUnit } from "../world/problem.ts";
 import { quoted } from "../world/quoted.ts";
-import { type ReadOptions, readLines, refusal, wholeNumber } from "./lines.ts";
+import * as schema from "../world/schema.ts";
+import { FILE_KEYS, fileNameIn, type ReadOptions, readLines, refusal, wholeNumber } from "./lines.ts";
 
 /** A scenario row is a bucket, a map's name that may hold spaces, and then this many numbers. */
 const NUMBERS_AFTER_NAME = 7;
 const LONGEST_SCENARIO_ROW = 4096;
 
 /** Reads a .map file into rows of `.` (floor) and `@` (wall). */
-export function readMap(text: string, { file = "map" }: ReadOptions = {}): string[] {
+export function readMap(text: string, options: ReadOptions = {}): string[] {
+  const file = fileNameIn(options, "map");
   const size = { width: 0, height: 0 };
   const rows: string[] = [];
   let inHeader = true;
@@ -64,14 +67,12 @@ export interface ScenarioOptions extends ReadOptions {
   units?: number;
 }
 
+const scenarioOptions = schema.fields({ ...FILE_KEYS, units: v.nullish(schema.wholeNumber(1, LIMITS.units)) });
+
 /** Reads the units of a .scen file, and checks them against their map. */
 export function readScenario(text: string, map: readonly string[], options: ScenarioOptions = {}): ProblemUnit[] {
-  const { file = "scenario", units: wanted = Number.POSITIVE_INFINITY } = options;
-  if (options.units !== undefined) {
-    if (!Number.isInteger(wanted) || wanted < 1)
-      throw new InputError(`"units" is ${quoted(wanted)}; expected 1 or more`);
-    checkUnitCount(wanted);
-  }
+  const { file: name, units: wanted } = schema.read(scenarioOptions, options, "the options argument");
+  const file = name ?? "scenario";
   const grid = Grid.fromRows(map);
   const units: ProblemUnit[] = [];
   const lineOfStart = new Map<number, number>();
@@ -87,10 +88,10 @@ export function readScenario(text: string, map: readonly string[], options: Scen
       throw new InputError(`the start ${grid.label(start)} is taken by the unit on line ${lineOfStart.get(start)}`);
     }
     lineOfStart.set(start, number);
-    return units.push(unit) < wanted;
+    return units.push(unit) < (wanted ?? Infinity);
   });
   if (units.length === 0) throw refusal(file, lastLine, "the scenario has no units");
-  if (units.length < (options.units ?? 0)) {
+  if (units.length < (wanted ?? 0)) {
     throw refusal(file, lastLine, `the scenario ends after ${units.length} of the ${wanted} units asked for`);
   }
   return units;

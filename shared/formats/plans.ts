@@ -1,5 +1,6 @@
 // Plans as mapf-visualizer, CBSH2-RTC and MAPF Tracker keep them.
 
+import * as v from "valibot";
 import { findFault } from "../world/check.ts";
 import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
@@ -8,8 +9,8 @@ import { LIMITS } from "../world/limits.ts";
 import { checkUnitCount, type Problem, toInstance } from "../world/problem.ts";
 import { quoted } from "../world/quoted.ts";
 import { STEP_X, STEP_Y, WAIT } from "../world/rules.ts";
-import { oneOf, read } from "../world/schema.ts";
-import { fileTooLong, type ReadOptions, readLines, refusal } from "./lines.ts";
+import { fields, flag, oneOf, read } from "../world/schema.ts";
+import { FILE_KEYS, fileTooLong, type ReadOptions, readLines, refusal } from "./lines.ts";
 
 export const PLAN_FORMATS = ["visualizer", "cbs", "tracker"] as const;
 export type PlanFormat = (typeof PLAN_FORMATS)[number];
@@ -80,15 +81,22 @@ export interface PlanOptions extends ReadOptions {
   flipUpDown?: boolean;
 }
 
+const planOptions = fields({
+  ...FILE_KEYS,
+  format: v.nullish(oneOf(PLAN_FORMATS)),
+  flipUpDown: v.nullish(flag, false),
+});
+
 /**
  * Reads a plan into `paths[unit][turn]`, each ending on its unit's last step. The plan may be for just the first of the
  * problem's units. Whether its moves are legal is for `checkPlan` to say.
  */
 export function readPlan(text: string, problem: Pick<Problem, "map" | "units">, options: PlanOptions = {}): Point[][] {
-  const { file = "plan" } = options;
+  const checked = read(planOptions, options, "the options argument");
+  const file = checked.file ?? "plan";
   const grid = Grid.fromRows(problem.map);
-  const plan = new PlanReader(grid, problem.units, options.flipUpDown ?? false);
-  let format = options.format && read(oneOf(PLAN_FORMATS), options.format, '"format"');
+  const plan = new PlanReader(grid, problem.units, checked.flipUpDown);
+  let { format } = checked;
   readLines(text, file, (line, number) => {
     if (plan.paths.length === 0 && SUMMARY_LINE.test(line)) return;
     format ??= formatOf(line);

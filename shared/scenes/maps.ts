@@ -1,11 +1,11 @@
 // Seeded map generators, for the gallery, the benchmarks and training.
 
+import * as v from "valibot";
 import { Grid } from "../world/grid.ts";
-import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
 import { Random } from "../world/random.ts";
 import { STEP_X, STEP_Y } from "../world/rules.ts";
-import { oneOf, read } from "../world/schema.ts";
+import { anySeed, fields, number, oneOf, read, wholeNumber } from "../world/schema.ts";
 import { mainRegion } from "./floor.ts";
 
 export interface MapOptions {
@@ -26,15 +26,20 @@ const PAINTERS = { open, random: rubble, rooms, maze, warehouse, caves };
 export type MapKind = keyof typeof PAINTERS;
 export const MAP_KINDS = Object.keys(PAINTERS) as MapKind[];
 
+const side = wholeNumber(1, LIMITS.side);
+const mapRequest = fields({
+  kind: oneOf(MAP_KINDS),
+  width: side,
+  height: side,
+  seed: anySeed,
+  density: v.optional(number(0, 1)),
+  span: v.optional(side),
+});
+
 /** Rows of `.` and `@` in which all floor is connected. The same arguments give the same map. */
 export function generateMap(kind: MapKind, options: MapOptions): string[] {
-  const { width, height, seed = 0, span = 1, density = 0 } = options;
-  if (![width, height, span].every((side) => Number.isInteger(side) && side >= 1 && side <= LIMITS.side)) {
-    throw new InputError(`a map's width, height and span must be whole numbers from 1 to ${LIMITS.side}`);
-  }
-  if (typeof seed !== "number" || typeof density !== "number")
-    throw new InputError("a map's seed and density must be numbers");
-  const isWall = PAINTERS[read(oneOf(MAP_KINDS), kind, '"kind"')](options, new Random(seed));
+  const { width, height, seed } = read(mapRequest, { ...options, kind }, "the options argument");
+  const isWall = PAINTERS[kind](options, new Random(seed));
   const walls = new Uint8Array(width * height).map((_, cell) => Number(isWall(cell % width, (cell / width) | 0)));
   const region = mainRegion(new Grid(width, height, walls, 4));
   walls.fill(1);

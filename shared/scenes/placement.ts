@@ -1,18 +1,23 @@
 // Seeded ways to put units on a map. Every unit can reach its goal when alone.
+import * as v from "valibot";
 import { Grid, type Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { toPoints } from "../world/points.ts";
 import { checkUnitCount, type ProblemUnit } from "../world/problem.ts";
-import { quoted } from "../world/quoted.ts";
 import { Random } from "../world/random.ts";
+import { anySeed, fields, flag, read, wholeNumber } from "../world/schema.ts";
 import { flood, mainRegion } from "./floor.ts";
+
+const scatterOptions = fields({ seed: anySeed, furtherGoals: v.nullish(wholeNumber(0), 0) });
+const squadOptions = fields({ seed: anySeed, crossing: v.nullish(flag, false) });
 
 /** Starts and goals anywhere. With `furtherGoals`, each unit has that many more in `then`, no two in a row alike. */
 export function scatterUnits(
   map: readonly string[],
   count: number,
-  { seed = 0, furtherGoals = 0 } = {},
+  options: { seed?: number; furtherGoals?: number } = {},
 ): (ProblemUnit & { then?: Point[] })[] {
+  const { seed, furtherGoals } = read(scatterOptions, options, "the options argument");
   const grid = Grid.fromRows(map);
   const random = new Random(seed);
   const region = regionFor(grid, count);
@@ -32,7 +37,12 @@ export function scatterUnits(
 }
 
 /** A squad that stands together and is sent far away. With `crossing`, two squads that trade places. */
-export function squadUnits(map: readonly string[], count: number, { seed = 0, crossing = false } = {}): ProblemUnit[] {
+export function squadUnits(
+  map: readonly string[],
+  count: number,
+  options: { seed?: number; crossing?: boolean } = {},
+): ProblemUnit[] {
+  const { seed, crossing } = read(squadOptions, options, "the options argument");
   const grid = Grid.fromRows(map);
   const random = new Random(seed);
   const size = crossing ? Math.ceil(count / 2) : count;
@@ -50,8 +60,7 @@ export function squadUnits(map: readonly string[], count: number, { seed = 0, cr
 }
 
 function regionFor(grid: Grid, count: number): number[] {
-  if (typeof count !== "number") throw new InputError(`the number of units is ${quoted(count)}; expected a number`);
-  checkUnitCount(count);
+  checkUnitCount(read(wholeNumber(0), count, "the number of units"));
   const region = mainRegion(grid);
   if (region.length >= count) return region;
   throw new InputError(`${count} units do not fit on the map's ${region.length} connected cells`);

@@ -1,14 +1,13 @@
 // Seeded wall edits that get in the units' way.
 
+import * as v from "valibot";
 import type { WallEvent } from "../formats/edits.ts";
 import { findRoute } from "../search/a-star.ts";
 import type { Grid } from "../world/grid.ts";
-import { InputError } from "../world/input-error.ts";
 import type { Unit } from "../world/instance.ts";
 import { type Problem, toInstance } from "../world/problem.ts";
-import { quoted } from "../world/quoted.ts";
 import { Random } from "../world/random.ts";
-import { oneOf, read } from "../world/schema.ts";
+import { anySeed, fields, oneOf, read, wholeNumber } from "../world/schema.ts";
 
 export const EDIT_KINDS = ["walls", "doors"] as const;
 export type EditKind = (typeof EDIT_KINDS)[number];
@@ -21,6 +20,12 @@ export interface RandomEditOptions {
 }
 
 const MOST_EDITS = 10_000;
+const editOptions = fields({
+  count: wholeNumber(0, MOST_EDITS),
+  kind: v.nullish(oneOf(EDIT_KINDS), "walls"),
+  seed: anySeed,
+});
+
 const TRIES_PER_EDIT = 20;
 /** An edit lands up to this many steps ahead of where its unit would be, if it walked alone. */
 const LONGEST_WARNING = 6;
@@ -33,11 +38,9 @@ const DETOUR_CELLS = 4096;
  * Up to `count` edits, each just ahead of some unit on its shortest route. None covers a start or a goal, a wall that
  * stays cuts nothing off, and every door opens again. There are fewer only if the routes offer too few places.
  */
-export function randomEdits(problem: Problem, { count, kind, seed = 0 }: RandomEditOptions): WallEvent[] {
-  if (!Number.isInteger(count) || count < 0 || count > MOST_EDITS) {
-    throw new InputError(`the number of random edits is ${quoted(count)}; expected 0 to the limit of ${MOST_EDITS}`);
-  }
-  const doors = read(oneOf(EDIT_KINDS), kind, '"kind"') === "doors";
+export function randomEdits(problem: Problem, options: RandomEditOptions): WallEvent[] {
+  const { count, kind, seed } = read(editOptions, options, "the options argument");
+  const doors = kind === "doors";
   const { grid, units } = toInstance(problem, { sharedGoals: true });
   const random = new Random(seed);
   const edited = grid.clone();

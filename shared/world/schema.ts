@@ -91,6 +91,9 @@ export function oneOf<const Choices extends v.PicklistOptions>(choices: Choices)
   return v.picklist(choices, () => choices.map(quoted).join(" or "));
 }
 
+/** For the generators of maps, units and edits. */
+export const anySeed = v.nullish(v.number("a number"), 0);
+
 export const flag: Schema<boolean> = v.boolean("true or false");
 
 /** A value that is checked where it is used, as a map is by `Grid.fromRows` and a cell by `grid.cellAt`. */

@@ -19,10 +19,10 @@ it("a version 1 file still loads and plays", () => {
 it.each([
   ["weights", "these are not weights"],
   [{ ...saved, version: 2 }, "version 2, and this Muster reads version 1; upgrade"],
-  [{ ...saved, toll: undefined }, '"toll" must be an object'],
-  [{ ...saved, toll: { ...saved.toll, delay: undefined } }, '"toll.delay" must be a number'],
+  [{ ...saved, toll: undefined }, '"weights.toll" is undefined; expected an object'],
+  [{ ...saved, toll: { ...saved.toll, delay: undefined } }, '"weights.toll.delay" is undefined; expected a number'],
   [{ ...saved, toll: { ...saved.toll, delay: 1e9 } }, "from -100 to 100"],
-  [{ ...saved, move: { ...saved.move, speed: 1 } }, 'no weight "move.speed"'],
+  [{ ...saved, move: { ...saved.move, speed: 1 } }, '"weights.move" has the unknown key "speed"'],
 ])("bad weights are refused by a setup, and leave a match as it was: %#", (weights, reason) => {
   expect(() => compare({ ...race, weights })).toThrow(reason);
   const { match } = openMatch({ ...race, weights: saved });

@@ -48,7 +48,7 @@ test("no further goal repeats the one before it", () => {
 test.each(EDIT_KINDS)("random %s cover no start or goal, and leave the floor connected in the end", async (edits) => {
   const holds = ({ kind, ...options }) => {
     const map = generateMap(kind, options);
-    const units = scatterUnits(map, 6, options);
+    const units = scatterUnits(map, 6, { seed: options.seed });
     const grid = Grid.fromRows(map);
     const cells = (points) => points.map((point) => grid.cellAt(point));
     const kept = cells(units.flatMap(({ start, goal }) => [start, goal]));

@@ -1,5 +1,6 @@
 // Trains from no weights at all: first the saboteur against lane `local`, then lane `learned`, now and then against it.
 
+import * as v from "valibot";
 import type { CompareRequest } from "../../compare/compare.ts";
 import {
   LARGEST_WEIGHT,
@@ -10,7 +11,7 @@ import {
   withValues,
 } from "../../strategies/learned/weights.ts";
 import { Random } from "../../world/random.ts";
-import { read, wholeNumber } from "../../world/schema.ts";
+import { fields, read, wholeNumber } from "../../world/schema.ts";
 import { drawEpisode, play } from "./episodes.ts";
 import { evolve } from "./evolution.ts";
 
@@ -64,6 +65,11 @@ export interface TrainOptions {
   generations?: number;
 }
 
+const trainOptions = fields({
+  seed: v.nullish(wholeNumber(0, 2 ** 31 - 1), 0),
+  generations: v.nullish(wholeNumber(1, 100_000), DEFAULT_GENERATIONS),
+});
+
 /** Where training stands after a generation. Generation 0 is before the first. */
 export interface TrainingReport {
   stage: Stage["name"];
@@ -77,9 +83,9 @@ export interface TrainingReport {
 }
 
 /** The last report has the result. The same options give the same weights. */
-export function* train({ seed = 0, generations = DEFAULT_GENERATIONS }: TrainOptions = {}): Generator<TrainingReport> {
-  const random = new Random(read(wholeNumber(0, 2 ** 31 - 1), seed, '"seed"'));
-  read(wholeNumber(1, 100_000), generations, '"generations"');
+export function* train(options: TrainOptions = {}): Generator<TrainingReport> {
+  const { seed, generations } = read(trainOptions, options, "the options argument");
+  const random = new Random(seed);
   let weights = NO_WEIGHTS;
   for (const stage of STAGES) {
     for (const report of trainStage(stage, weights, Math.ceil(stage.share * generations), random)) {

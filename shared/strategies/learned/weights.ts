@@ -1,7 +1,7 @@
 // The weights file: what training finds, and lane `learned` and the trained saboteur read.
-import * as z from "zod/mini";
 import { InputError } from "../../world/input-error.ts";
 import { quoted } from "../../world/quoted.ts";
+import { fields, number, read, someFields } from "../../world/schema.ts";
 import shipped from "./weights.json" with { type: "json" };
 
 export const WEIGHTS_FORMAT = "muster-weights";
@@ -56,8 +56,10 @@ export function valuesOf(weights: Weights, parts: readonly Part[]): number[] {
 
 export const NO_WEIGHTS = withValues({ format: WEIGHTS_FORMAT, version: WEIGHTS_VERSION } as Weights, PARTS, []);
 
-const weight = z.number().check(z.gte(-LARGEST_WEIGHT), z.lte(LARGEST_WEIGHT));
-const schema = z.object(Object.fromEntries(PARTS.map((part) => [part, z.record(z.enum(WEIGHT_NAMES[part]), weight)])));
+const weight = number(-LARGEST_WEIGHT, LARGEST_WEIGHT);
+const partSchema = (part: Part) => fields(Object.fromEntries(WEIGHT_NAMES[part].map((name) => [name, weight])));
+// Nested under a key, so that a refusal says "weights.toll.delay" wherever the file came from.
+const schema = someFields({ weights: someFields(Object.fromEntries(PARTS.map((part) => [part, partSchema(part)]))) });
 
 /** Checks the parsed contents of a weights file, or else gives the shipped ones. Throws an `InputError` with the cause. */
 export function readWeights(file: unknown = shipped): Weights {
@@ -71,15 +73,7 @@ export function readWeights(file: unknown = shipped): Weights {
       `the weights have version ${quoted(version)}, and this Muster reads version ${WEIGHTS_VERSION}${advice}`,
     );
   }
-  const { data, error } = schema.safeParse(file);
-  if (data) return { format, version, ...data } as Weights;
-  const [issue] = error.issues;
-  const place = issue.path.join(".");
-  if (issue.code === "unrecognized_keys") {
-    throw new InputError(`there is no weight ${quoted(`${place}.${issue.keys[0]}`)}`);
-  }
-  if (issue.path.length === 1) throw new InputError(`the weights' "${place}" must be an object of named numbers`);
-  throw new InputError(`the weight "${place}" must be a number from -${LARGEST_WEIGHT} to ${LARGEST_WEIGHT}`);
+  return { format, version, ...read(schema, { weights: file }, "the file").weights } as Weights;
 }
 
 /** As `readWeights` for a match's setting, in which null and undefined stand for the shipped weights. */

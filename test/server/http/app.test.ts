@@ -87,8 +87,10 @@ describe("settings", () => {
 
   it("are refused by name", async () => {
     const read = (environment) => () => readSettings({ page: "." }, environment);
-    expect(read({ PORT: "eighty" })).toThrow('PORT is "eighty": expected a whole number from 0 to 65535');
-    expect(read({ MUSTER_ORIGINS: "a.example" })).toThrow("expected origins such as");
+    expect(read({ PORT: "eighty" })).toThrow('PORT is "eighty"; expected a whole number from 0 to 65535');
+    expect(read({ MUSTER_ORIGINS: "a.example" })).toThrow('MUSTER_ORIGINS is "a.example"; expected origins such as');
+    expect(read({ MUSTER_KEEP_DAYS: "0" })).toThrow("MUSTER_KEEP_DAYS is 0; expected a number above 0");
+    expect(read({ REDIS_URL: "http://:secret@a" })).toThrow(/^REDIS_URL is not valid; expected a URL such as \S+$/);
     await expect(startServer({ port: server.port, page: "." })).rejects.toThrow(`port ${server.port} is in use`);
   });
 });

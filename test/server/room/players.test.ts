@@ -25,7 +25,7 @@ it("players have names and colours, and a name stays the text that it was", asyn
   expect(guest.players.map(({ name, color }) => [name, color]).join()).toBe("Host,0,Guest,1");
   await guest.setProfile({ name: " <b>=1+1\u202e\n🙂 ", color: 5 });
   await eventually(() => expect(host.players[1]).toMatchObject({ name: "<b>=1+1 🙂", color: 5 }));
-  await expect(guest.setProfile({ color: 8 })).rejects.toThrow('"color" must be a whole number from 0 to 7');
+  await expect(guest.setProfile({ color: 8 })).rejects.toThrow('"color" is 8; expected a whole number from 0 to 7');
 });
 
 it("others see a player's cursor and selection", async () => {
