@@ -40,29 +40,3 @@ export interface Events {
   /** After each batch of any of the above. */
   change: undefined;
 }
-
-type Listener = (value: never) => void;
-
-export class Emitter {
-  readonly #listeners = new Map<keyof Events, readonly Listener[]>();
-
-  /** Returns the function that stops listening. */
-  on<Name extends keyof Events>(name: Name, listener: (value: Events[Name]) => void): () => void {
-    const listeners = this.#listeners;
-    listeners.set(name, [...(listeners.get(name) ?? []), listener]);
-    return () => void listeners.set(name, listeners.get(name)?.filter((other) => other !== listener) ?? []);
-  }
-
-  protected emit<Name extends keyof Events>(name: Name, value?: Events[Name]): void {
-    for (const listener of this.#listeners.get(name) ?? []) {
-      try {
-        listener(value as never);
-      } catch (error) {
-        // Thrown here, it would leave the mirror half changed.
-        queueMicrotask(() => {
-          throw error;
-        });
-      }
-    }
-  }
-}

@@ -8,9 +8,10 @@ import { type Change, type ChartPoint, type LaneView, Mirror } from "../../share
 import { unpack, unpackIds, unpackPath } from "../../shared/protocol/packing.ts";
 import type { RoomState } from "../../shared/protocol/room-state.ts";
 import { GALLERY } from "../../shared/scenes/gallery.ts";
+import { Emitter } from "../../shared/world/emitter.ts";
 import type { Grid, Point } from "../../shared/world/grid.ts";
 import { GONE } from "../../shared/world/instance.ts";
-import { Emitter, type Events, type Turn } from "./events.ts";
+import type { Events, Turn } from "./events.ts";
 
 export interface Player {
   id: string;
@@ -36,7 +37,7 @@ export interface Route {
 
 const NO_ROUTES: ReadonlyMap<number, Route> = new Map();
 
-export class RoomView extends Emitter {
+export class RoomView extends Emitter<Events> {
   /** In the order of joining. Like `score`, `past` and `chart`, it is replaced when it changes. */
   players: readonly Player[] = [];
   /** The scores of past rounds, oldest first. */
