@@ -9,7 +9,6 @@ import type {
   Watch,
 } from "../../shared/protocol/commands.ts";
 import { POINTER } from "../../shared/protocol/extras.ts";
-import type { LaneName } from "../../shared/strategies/built-in.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import type { Status } from "./events.ts";
 import { Link } from "./link.ts";
@@ -123,8 +122,8 @@ export class Connection extends RoomView {
     return this.#ask("setSpeed", { turnMs });
   }
 
-  setLanes(lanes: LaneName[]): Promise<void> {
-    return this.#ask("setLanes", { lanes });
+  setLanes(lanes: string[]): Promise<void> {
+    return this.#ask("setLanes", { lanes } as Payload<"setLanes">);
   }
 
   setDeliveries(on: boolean): Promise<void> {

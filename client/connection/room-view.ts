@@ -3,10 +3,10 @@ import { sumRounds } from "../../shared/compare/scores.ts";
 import type { RoundScore, Total } from "../../shared/compare/state.ts";
 import type { LaneChoice, RoomSettings, Watch } from "../../shared/protocol/commands.ts";
 import type { Extra, LaneOverlay } from "../../shared/protocol/extras.ts";
-import { type Figures, unflatten } from "../../shared/protocol/figures.ts";
 import { type Change, type ChartPoint, type LaneView, Mirror } from "../../shared/protocol/mirror.ts";
 import { unpack, unpackIds, unpackPath } from "../../shared/protocol/packing.ts";
 import type { RoomState } from "../../shared/protocol/room-state.ts";
+import type { Scoreboard } from "../../shared/protocol/score-state.ts";
 import { GALLERY } from "../../shared/scenes/gallery.ts";
 import { Emitter } from "../../shared/world/emitter.ts";
 import type { Grid, Point } from "../../shared/world/grid.ts";
@@ -48,7 +48,7 @@ export class RoomView extends Emitter<Events> {
   optimumRoutes = NO_ROUTES;
   #state!: RoomState;
   #mirror!: Mirror;
-  #figures!: Figures;
+  #scoreboard!: Scoreboard;
   #lastChanges: Uint8Array | undefined;
   readonly #routes = new Map<string, Map<number, Route>>();
   readonly #overlays = new Map<string, LaneOverlay>();
@@ -85,13 +85,13 @@ export class RoomView extends Emitter<Events> {
 
   /** The present round. While units move, it may be a turn or two behind. */
   get score(): RoundScore {
-    return this.#figures.score;
+    return this.#scoreboard.score;
   }
 
   /** Each lane's sums over all rounds, this one included. */
   get totals(): Total[] {
     const begun = this.score.lanes.some(({ projected }) => projected > 0);
-    return sumRounds(begun ? [...this.past, this.score] : this.past, this.#figures.earlier);
+    return sumRounds(begun ? [...this.past, this.score] : this.past, this.#scoreboard.earlier);
   }
 
   /** For each lane, its projected cost by turn of the round. In an endless round, its deliveries. */
@@ -105,7 +105,7 @@ export class RoomView extends Emitter<Events> {
   }
 
   get settings(): RoomSettings {
-    return this.#figures.settings;
+    return this.#scoreboard.settings;
   }
 
   /** The id that this connection came by. It is the `spectatorId` if that is all that it had. */
@@ -189,7 +189,7 @@ export class RoomView extends Emitter<Events> {
     const joined = state !== this.#state;
     const packed = joined ? board : state.changes === this.#lastChanges ? [] : [state.changes];
     [this.#state, this.#lastChanges] = [state, state.changes];
-    if (joined) this.laneChoices = JSON.parse(state.laneChoices);
+    if (joined) this.laneChoices = state.laneChoices.toJSON();
     const news = this.#readFields();
     const events: [keyof Events, Events[keyof Events]][] = [];
     for (const change of packed.flatMap((bytes) => (bytes?.length ? unpack<Change[]>(bytes) : []))) {
@@ -252,14 +252,15 @@ export class RoomView extends Emitter<Events> {
 
   /** Reads the schema's plain fields, and returns the events that they call for. */
   #readFields(): Set<keyof Events> {
-    const { figures, past, players, title, scene, paused, turnMs, host, saveFault } = this.#state;
+    const { past, players, title, scene, paused, turnMs, host, saveFault } = this.#state;
     const news = new Set<keyof Events>();
-    if (this.#differs("figures", [...figures.values()])) {
-      this.#figures = unflatten(figures.entries());
+    const scoreboard = this.#state.scoreboard.toJSON() as Scoreboard;
+    if (this.#differs("scoreboard", [JSON.stringify(scoreboard)])) {
+      this.#scoreboard = scoreboard;
       news.add("score");
     }
     if (this.#differs("past", [...past.values()])) {
-      this.past = [...past.values()].map((text): RoundScore => JSON.parse(text)).sort((a, b) => a.round - b.round);
+      this.past = [...past.values()].map((score) => score.toJSON() as RoundScore).sort((a, b) => a.round - b.round);
       news.add("score");
     }
     const seated = [...players.entries()].map(([id, { name, color, spectator, connected }]) => {

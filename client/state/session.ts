@@ -72,8 +72,8 @@ export async function load(source: Source): Promise<void> {
 
 /** Loads a board under the lanes that are running now. */
 export function loadBoard(board: MatchSetup & { title?: string }): Promise<void> {
-  const choices = room.value?.laneChoices ?? [];
-  return load({ ...board, lanes: choices.map(({ name }) => name).filter((name) => laneNames.value.includes(name)) });
+  const offered = room.value?.laneChoices.map(({ name }) => name) ?? [];
+  return load({ ...board, lanes: offered.filter((name) => laneNames.value.includes(name)) as MatchSetup["lanes"] });
 }
 
 async function enter(options: ConnectOptions, change: "pushState" | "replaceState"): Promise<void> {

@@ -1,15 +1,12 @@
 import type { RoomListing } from "../../shared/protocol/commands.ts";
+import type { ScoreUpdate } from "../../shared/protocol/room-state.ts";
 
 /** What a game tells its room to pass on. All that can be large is packed, so the room's share of the work is small. */
-export interface Update {
+export interface Update extends ScoreUpdate {
   /** The packed changes since the last update. A new match's first replace all that the clients had. */
   changes?: Uint8Array;
   /** For joiners: the packed changes that build the board from nothing, as it is after `changes`. */
   board?: Uint8Array;
-  /** The whole scoreboard, flattened. */
-  figures?: Map<string, string>;
-  /** Each past round's score as JSON, by its number. */
-  past?: Map<string, string>;
   census?: Census;
   extras: { watchers: string[]; bytes: Uint8Array }[];
 }

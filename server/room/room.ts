@@ -6,7 +6,8 @@ import type { Logger } from "pino";
 import { CLOSE, type CommandName, type Profile, type RoomListing } from "../../shared/protocol/commands.ts";
 import { POINTER } from "../../shared/protocol/extras.ts";
 import { STREAM } from "../../shared/protocol/frames.ts";
-import { RoomState } from "../../shared/protocol/room-state.ts";
+import { applyScores, LaneChoiceState, RoomState } from "../../shared/protocol/room-state.ts";
+import { copyInto } from "../../shared/protocol/score-state.ts";
 import { LANE_NAMES, LANES } from "../../shared/strategies/built-in.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { BRISK_TURN_MS, type Controls, type GameListener, PATCH_MS } from "../game/game.ts";
@@ -25,7 +26,6 @@ import { COMMAND_MB, COMMANDS, parsePayload, runCommand, type Scope } from "./co
 import { Downloads } from "./downloads.ts";
 import { Inbox } from "./inbox.ts";
 import { Players } from "./players.ts";
-import { showScores } from "./scoreboard.ts";
 import { BURST_SECONDS, Seat } from "./seat.ts";
 import { RoomSerializer } from "./serializer.ts";
 
@@ -33,9 +33,7 @@ const UPKEEP_MS = 1000;
 const DISPOSAL_MS = 3000;
 const LONGEST_REASON = 400;
 
-const LANE_CHOICES = JSON.stringify(
-  LANE_NAMES.map((name) => ({ name, summary: LANES[name].summary, stepwise: LANES[name].stepwise })),
-);
+const LANE_CHOICES = LANE_NAMES.map((name) => ({ name, summary: LANES[name].summary, stepwise: LANES[name].stepwise }));
 
 export interface RoomOptions {
   id: string;
@@ -90,7 +88,8 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     this.#options = { services, mayReopen };
     this.#log = services.log.child({ room: logNameOf(id) });
     const { players: _, removed: __, ...fields } = data;
-    this.state = new RoomState({ ...fields, spectatorId: spectatorIdOf(id), laneChoices: LANE_CHOICES });
+    this.state = new RoomState({ ...fields, spectatorId: spectatorIdOf(id) });
+    this.state.laneChoices.push(...LANE_CHOICES.map((choice) => copyInto(new LaneChoiceState(), choice)));
     this.#players = new Players(this.state, data, services.settings);
     this.#game = new GameHost(services, this.#listenToGame());
     this.#autosave = new Autosave(services, {
@@ -244,7 +243,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   /** Sends an update on at once, so that a joiner's full state never holds a change that is still to be sent. */
   #pass(update: Update): void {
     const { changes, board, census, extras } = update;
-    showScores(this.state, update);
+    applyScores(this.state, update);
     if (changes) this.state.changes = changes;
     this.broadcastPatch();
     for (const [{ sessionId }, seat] of this.#seats) {

@@ -4,7 +4,6 @@ import type { Match } from "../compare/match.ts";
 import type { Settings } from "../compare/state.ts";
 import type { MatchSetup } from "../engine/setup.ts";
 import type { SceneId } from "../scenes/gallery.ts";
-import type { LaneName } from "../strategies/built-in.ts";
 import type { Point } from "../world/grid.ts";
 
 export const ROOM_NAME = "muster";
@@ -80,7 +79,7 @@ export interface Commands {
   pause: [{ paused: boolean }, undefined];
   step: [Nothing, undefined];
   setSpeed: [{ turnMs: number }, undefined];
-  setLanes: [{ lanes: LaneName[] }, undefined];
+  setLanes: [{ lanes: NonNullable<MatchSetup["lanes"]> }, undefined];
   setDeliveries: [{ on: boolean }, undefined];
   configure: [Parameters<Match["configure"]>[0], undefined];
   setRoom: [{ title?: string; public?: boolean }, undefined];
@@ -105,7 +104,8 @@ export interface RoomSettings extends Omit<Settings, "weights"> {
 }
 
 export interface LaneChoice {
-  name: LaneName;
+  /** A built-in lane, or a strategy that the server was started with. */
+  name: string;
   summary: string;
   /** A stepwise lane plans one turn at a time, so it has no routes to show. */
   stepwise: boolean;

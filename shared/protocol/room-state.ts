@@ -9,6 +9,8 @@ import {
   schema,
   t,
 } from "@colyseus/schema";
+import type { RoundScore } from "../compare/state.ts";
+import { copyInto, RoundScoreState, type Scoreboard, ScoreboardState } from "./score-state.ts";
 
 registerType("bytes", {
   encode(buffer, value: Uint8Array, it: Iterator): void {
@@ -44,6 +46,8 @@ export const PlayerState = schema(
 );
 export type PlayerState = SchemaType<typeof PlayerState>;
 
+export const LaneChoiceState = schema({ name: t.string(), summary: t.string(), stepwise: t.boolean() }, "LaneChoice");
+
 export const RoomState = schema(
   {
     title: t.string(),
@@ -61,15 +65,27 @@ export const RoomState = schema(
     players: t.map(PlayerState),
     /** What is wrong with the room's saves, if anything. */
     saveFault: t.string().default(""),
-    /** `LaneChoice[]`, as JSON. */
-    laneChoices: t.string().fullStateOnly(),
-    /** `Figures`, one entry a value, so that a patch holds only those that changed. */
-    figures: t.map("string"),
-    /** Each past round's score as JSON, by its number. */
-    past: t.map("string"),
+    laneChoices: t.array(LaneChoiceState).fullStateOnly(),
+    scoreboard: t.ref(ScoreboardState).default(() => new ScoreboardState()),
+    /** Each past round's score, by its number. An entry is replaced and never changed, so clients compare by identity. */
+    past: t.map(RoundScoreState),
     /** The packed changes since the last patch. A turn's moves take a tenth of what a field for each unit would. */
     changes: bytes().patchOnly(),
   },
   "Room",
 );
 export type RoomState = SchemaType<typeof RoomState>;
+
+/** Scores as plain data, which can pass between threads. */
+export interface ScoreUpdate {
+  scoreboard?: Scoreboard;
+  /** All listed past rounds by number, if any has changed. Those that are as last sent have no score here. */
+  past?: Map<string, RoundScore | undefined>;
+}
+
+export function applyScores(state: RoomState, { scoreboard, past }: ScoreUpdate): void {
+  if (scoreboard) copyInto(state.scoreboard, scoreboard, { round: true });
+  if (!past) return;
+  for (const round of [...state.past.keys()]) if (!past.has(round)) state.past.delete(round);
+  for (const [round, score] of past) if (score) state.past.set(round, copyInto(new RoundScoreState(), score));
+}

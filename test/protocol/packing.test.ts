@@ -1,6 +1,5 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { flatten, unflatten } from "../../shared/protocol/figures.ts";
 import * as packing from "../../shared/protocol/packing.ts";
 import { Grid } from "../../shared/world/grid.ts";
 import { WAIT } from "../../shared/world/rules.ts";
@@ -38,9 +37,4 @@ it("ids, walls and paths come back as they went", async () => {
       expect(packing.unpackPath(grid, packing.packPath(grid, path, from))).toEqual(path.slice(from));
     }),
   );
-});
-
-it("figures come back as they went, without those that are absent", () => {
-  const figures = { score: { by: undefined, cause: "", lanes: [{ cost: 3, stuck: { units: [1, 2] } }] }, earlier: [] };
-  expect(unflatten([...flatten(figures), ["score.lanes.1.cost", ""]])).toEqual(figures);
 });
