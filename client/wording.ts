@@ -71,9 +71,24 @@ function planLine({ verdict, fromHere, lanes }: RoundScore): string {
   }
 }
 
+/** What is known of a lane. A room or a recording may hold one that the server does not offer. */
+export function choiceOf(lane: string, choices: readonly LaneChoice[] = []): LaneChoice {
+  const offered = choices.find(({ name }) => name === lane);
+  if (offered) return offered;
+  if (lane === "imported") return { name: lane, summary: "Another solver's plan, from a file", stepwise: false };
+  // Users' strategies are all stepwise.
+  return { name: lane, summary: "A strategy that this server does not have", stepwise: lane !== "live" };
+}
+
+/** A lane whose strategy broke is "failed" and not "stuck", since the board is not to blame. */
+export function stateText({ state, stuck }: LaneScore, { withKind = false } = {}): string {
+  if (stuck?.kind === ("failed" as string)) return "failed";
+  return stuck && withKind ? `stuck: ${stuck.kind}` : state;
+}
+
 /** While a stepwise lane is under way, its projection leaves traffic out, and so is only a floor. */
-export function isFloor({ lane, state }: LaneScore, choices: readonly LaneChoice[] = []): boolean {
-  return state === "moving" && choices.some(({ name, stepwise }) => name === lane && stepwise);
+export function isFloor({ lane, state }: LaneScore, choices?: readonly LaneChoice[]): boolean {
+  return state === "moving" && choiceOf(lane, choices).stepwise;
 }
 
 /** A floor less a proven optimum is a floor too. Less an unproven one, it says nothing. */

@@ -8,9 +8,9 @@ import { flash, sparks } from "../state/live-picture.ts";
 import { isDark, reducedMotion } from "../state/preferences.ts";
 import { review, shownLanes, shownScores } from "../state/review.ts";
 import { connection, hues, others, room } from "../state/room.ts";
-import { camera, canvasSize, laneNames, mapSize, panes, picture } from "../state/stage.ts";
+import { camera, canvasSize, laneNames, lookOfLane, mapSize, panes, picture } from "../state/stage.ts";
 import * as view from "../state/view.ts";
-import { costText, figure } from "../wording.ts";
+import { costText, figure, stateText } from "../wording.ts";
 import { clamp, originOf } from "./camera.ts";
 import { type Frame, Painter } from "./painter.ts";
 import { CAPTION_HEIGHT } from "./panes.ts";
@@ -33,6 +33,7 @@ const frame = computed((): Frame | undefined => {
     ghosts: view.layout.value === "ghosts",
     reducedMotion: reducedMotion.value,
     hues: hues.value,
+    lookOf: lookOfLane.value,
     selection: view.selection.value,
     othersSelections: isLive ? others.value.map(({ hue, selection }) => ({ hue, units: selection })) : [],
     flash: isLive ? flash.value : undefined,
@@ -143,9 +144,7 @@ function Captions(): VNode[] {
     return (
       <p key={name} class="caption" data-lane={name} style={pixels({ left, top, width, height: CAPTION_HEIGHT })}>
         <LaneName lane={name} />
-        {score && (
-          <span class={`state ${score.state}`}>{score.stuck ? `stuck: ${score.stuck.kind}` : score.state}</span>
-        )}
+        {score && <span class={`state ${score.state}`}>{stateText(score, { withKind: true })}</span>}
         {score && (
           <b>{isEndless ? `${figure(score.deliveries)} delivered` : costText(score, room.value?.laneChoices)}</b>
         )}

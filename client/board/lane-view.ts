@@ -1,5 +1,5 @@
 import * as glyphs from "./glyphs.ts";
-import { type Hue, type Look, lookOf } from "./looks.ts";
+import type { Hue, Look } from "./looks.ts";
 import { isInSight, middleX, middleY, type Pen, stroke } from "./pen.ts";
 import type { LanePicture, Picture, Route } from "./picture.ts";
 
@@ -21,10 +21,17 @@ export class LaneView {
   readonly #hues: ReadonlyMap<string | null, Hue>;
 
   /** `hues` holds the players' colours by their ids, and `progress` runs from 0 to 1 as units glide. */
-  constructor(pen: Pen, picture: Picture, lane: LanePicture, hues: ReadonlyMap<string | null, Hue>, progress: number) {
+  constructor(
+    pen: Pen,
+    picture: Picture,
+    lane: LanePicture,
+    look: Look,
+    hues: ReadonlyMap<string | null, Hue>,
+    progress: number,
+  ) {
     this.#pen = pen;
     this.#picture = picture;
-    this.#look = lookOf(lane.name);
+    this.#look = look;
     this.#hues = hues;
     this.lane = lane;
     const { cells, before } = lane;

@@ -3,7 +3,7 @@ import type { Point } from "../../shared/world/grid.ts";
 import type { InspectorView } from "../inspector/view.ts";
 import { type Area, type Camera, clamp, originOf, type Size, visibleArea } from "./camera.ts";
 import { LaneView } from "./lane-view.ts";
-import type { Hue } from "./looks.ts";
+import type { Hue, Look } from "./looks.ts";
 import {
   type Draft,
   drawBox,
@@ -35,6 +35,7 @@ export interface Frame {
   reducedMotion: boolean;
   /** The players' colours, by their ids. */
   hues: ReadonlyMap<string, Hue>;
+  lookOf(lane: string): Look;
   selection: ReadonlySet<number>;
   othersSelections: readonly { hue: Hue; units: readonly number[] }[];
   flash?: Flash;
@@ -81,7 +82,8 @@ export class Painter {
 
   #drawLanes(pen: Pen, frame: Frame, index: number, progress: number, now: number): void {
     const { picture, panes, selection } = frame;
-    const viewOf = (lane: LanePicture): LaneView => new LaneView(pen, picture, lane, frame.hues, progress);
+    const viewOf = (lane: LanePicture): LaneView =>
+      new LaneView(pen, picture, lane, frame.lookOf(lane.name), frame.hues, progress);
     const view = viewOf(picture.lanes[index]);
     const ghosts = frame.ghosts ? picture.lanes.slice(1).map(viewOf) : [];
     const heated = [view, ...ghosts].find(({ lane }) => lane.heat);

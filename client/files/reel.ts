@@ -3,6 +3,7 @@ import type { Recording } from "../../shared/compare/recording/recorder.ts";
 import { momentAt, scoresOf, spanOf } from "../../shared/compare/recording/replay.ts";
 import { sumRounds } from "../../shared/compare/scores.ts";
 import type { LaneScore, RoundScore } from "../../shared/compare/state.ts";
+import { copyChart } from "../../shared/protocol/mirror.ts";
 import { Grid, type Point } from "../../shared/world/grid.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { trimmed } from "../../shared/world/instance.ts";
@@ -52,7 +53,13 @@ export class Reel {
     const round = this.rounds.find((score) => score.round === moment.round) ?? this.rounds[this.rounds.length - 1];
     const { chart, editTurns } = moment.round === state.round.round ? state.round : { chart: {}, editTurns: [] };
     const past = this.rounds.filter((score) => score.round < round.round);
-    const scores: Scores = { round, chart, editTurns, past, totals: sumRounds([...past, round], state.earlier) };
+    const scores: Scores = {
+      round,
+      chart: copyChart(chart),
+      editTurns,
+      past,
+      totals: sumRounds([...past, round], state.earlier),
+    };
 
     const lanes = round.lanes.map((score): LaneScore => {
       const troop = moment.lanes.find(({ name }) => name === score.lane)?.troop;

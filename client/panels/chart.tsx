@@ -1,7 +1,8 @@
 // Each lane's projected cost by turn, with the edits marked. In an endless round, its deliveries.
 import type { VNode } from "preact";
-import { lookOf, pathOf } from "../board/looks.ts";
+import { pathOf } from "../board/looks.ts";
 import type { Scores } from "../state/room.ts";
+import { lookOfLane } from "../state/stage.ts";
 import { figure } from "../wording.ts";
 
 const WIDTH = 400;
@@ -56,7 +57,7 @@ export function Chart({ scores, marked }: { scores: Scores; marked?: number }): 
         <path class="edit-flag" d={editTurns.map((turn) => `M${x(turn) - 3.5} ${TOP - 11}h7v7h-7z`).join("")} />
         {marked !== undefined && <path class="marked" d={`M${x(marked)} ${BOTTOM}V${TOP}`} />}
         {series.toReversed().map(({ lane, points }) => {
-          const look = lookOf(lane);
+          const look = lookOfLane.value(lane);
           const steps = points.map(([turn, value]) => `H${x(turn)}V${y(value)}`).join("");
           const end = y(points[points.length - 1][1]);
           return (

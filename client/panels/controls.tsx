@@ -3,7 +3,8 @@ import { useSignal } from "@preact/signals";
 import type { IconNode } from "lucide";
 import { type ComponentChildren, h, type VNode } from "preact";
 import { useId } from "preact/hooks";
-import { lookOf, pathOf } from "../board/looks.ts";
+import { pathOf } from "../board/looks.ts";
+import { lookOfLane } from "../state/stage.ts";
 
 export function Icon({ of, size }: { of: IconNode; size: number }): VNode {
   return (
@@ -116,7 +117,7 @@ export function Section({ title, children }: { title: string; children: Componen
 }
 
 export function LaneMark({ lane }: { lane: string }): VNode {
-  const look = lookOf(lane);
+  const look = lookOfLane.value(lane);
   return (
     <svg class="lane-mark" viewBox="-1.2 -1.2 2.4 2.4" aria-hidden="true">
       <path d={pathOf(look)} fill={`var(--${look.hue})`} />
@@ -128,7 +129,7 @@ export function LaneName({ lane }: { lane: string }): VNode {
   return (
     <span class="lane-name">
       <LaneMark lane={lane} />
-      {lane}
+      <bdi>{lane}</bdi>
     </span>
   );
 }

@@ -2,7 +2,6 @@
 import { Pause, Play, StepForward } from "lucide";
 import type { VNode } from "preact";
 import type { Losses } from "../../shared/compare/scores.ts";
-import { lookOf } from "../board/looks.ts";
 import type { LaneScore, RoundScore } from "../connect.ts";
 import { step, togglePause } from "../input/commands.ts";
 import { attempt } from "../state/notices.ts";
@@ -18,8 +17,19 @@ import {
 } from "../state/review.ts";
 import { isHost, nameOf, room } from "../state/room.ts";
 import { openNewRoom } from "../state/session.ts";
+import { lookOfLane } from "../state/stage.ts";
 import { togglePanel } from "../state/view.ts";
-import { capitalised, costText, duration, figure, lossText, shownLosses, verdictLine } from "../wording.ts";
+import {
+  capitalised,
+  choiceOf,
+  costText,
+  duration,
+  figure,
+  lossText,
+  shownLosses,
+  stateText,
+  verdictLine,
+} from "../wording.ts";
 import { Button, LaneName } from "./controls.tsx";
 
 export function Dock(): VNode {
@@ -128,13 +138,13 @@ function LaneCards(): VNode | null {
           class={`lane-card ${score.state}`}
           data-floor={losses.strategy?.bound === "at least" || undefined}
           data-lane={score.lane}
-          title={room.value?.laneChoices.find(({ name }) => name === score.lane)?.summary}
-          style={{ "--hue": `var(--${lookOf(score.lane).hue})` }}
+          title={`${score.lane}: ${choiceOf(score.lane, room.value?.laneChoices).summary}`}
+          style={{ "--hue": `var(--${lookOfLane.value(score.lane).hue})` }}
           onClick={() => togglePanel("scores")}
         >
           <span class="lane-figures">
             <LaneName lane={score.lane} />
-            <span class={`state ${score.state}`}>{score.state}</span>
+            <span class={`state ${score.state}`}>{stateText(score)}</span>
             <b>{round.endless ? figure(score.deliveries) : costText(score, room.value?.laneChoices)}</b>
             <span class="bar">
               {barOf(round, score, losses).map((length, part) => (

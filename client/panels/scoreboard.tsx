@@ -17,6 +17,7 @@ import {
   lossText,
   shownLosses,
   signed,
+  stateText,
   yardstickText,
 } from "../wording.ts";
 import { Chart } from "./chart.tsx";
@@ -64,7 +65,8 @@ export function Scoreboard(): VNode | null {
           ({ lane, stuck }) =>
             stuck && (
               <p key={lane} class="stuck-note">
-                <LaneName lane={lane} /> {capitalised(stuck.kind)} at turn {stuck.turn}: {stuck.why}.
+                <LaneName lane={lane} /> {capitalised(stuck.kind)} at turn {stuck.turn}:{" "}
+                <bdi>{stuck.why.replace(/\.$/, "")}</bdi>.
               </p>
             ),
         )}
@@ -112,7 +114,7 @@ function LaneHeads({ lanes }: { lanes: readonly { lane: string }[] }): VNode {
       <tr>
         <td />
         {lanes.map(({ lane }) => (
-          <th key={lane} scope="col">
+          <th key={lane} scope="col" title={lane}>
             <LaneMark lane={lane} />
             {lane}
           </th>
@@ -131,9 +133,9 @@ function LaneTable({ round }: { round: RoundScore }): VNode {
         <tbody>
           <tr>
             <th scope="row">State</th>
-            {round.lanes.map(({ lane, state }) => (
-              <td key={lane}>
-                <span class={`state ${state}`}>{state}</span>
+            {round.lanes.map((score) => (
+              <td key={score.lane}>
+                <span class={`state ${score.state}`}>{stateText(score)}</span>
               </td>
             ))}
           </tr>
@@ -156,7 +158,7 @@ function LaneTable({ round }: { round: RoundScore }): VNode {
 function pastText({ endless, lanes }: RoundScore, name: string): string {
   const score = lanes.find(({ lane }) => lane === name);
   if (!score) return "–";
-  if (score.state === "stuck") return "stuck";
+  if (score.state === "stuck") return stateText(score);
   return endless ? `${figure(score.deliveries)} done` : figure(score.projected);
 }
 

@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { RotateCcw } from "lucide";
 import type { VNode } from "preact";
 import { LIMITS } from "../../shared/world/limits.ts";
-import type { LaneChoice, RoomSettings } from "../connect.ts";
+import type { RoomSettings } from "../connect.ts";
 import type { BoardKind } from "../files/new-board.ts";
 import { command, reset, SPEEDS_MS } from "../input/commands.ts";
 import { attempt } from "../state/notices.ts";
@@ -11,7 +11,7 @@ import { isDark, toggleTheme } from "../state/preferences.ts";
 import { isHost, nameOf, room } from "../state/room.ts";
 import { laneNames } from "../state/stage.ts";
 import { type Rules, showFog, showHeat, showRoutes } from "../state/view.ts";
-import { counted } from "../wording.ts";
+import { choiceOf, counted } from "../wording.ts";
 import { Button, Choice, LaneName, Menu, Row, Section, Switch } from "./controls.tsx";
 import { RulesFields } from "./rules-fields.tsx";
 
@@ -34,7 +34,7 @@ function including(usual: readonly number[], present = usual[0]): number[] {
   return [...new Set([...usual, present])].sort((a, b) => a - b);
 }
 
-function switchLane(lane: LaneChoice["name"], on: boolean): void {
+function switchLane(lane: string, on: boolean): void {
   void command("switch that lane", (to) => {
     const isOn = (name: string): boolean => (name === lane ? on : to.lanes.some((other) => other.name === name));
     return to.setLanes(to.laneChoices.map(({ name }) => name).filter(isOn));
@@ -45,6 +45,7 @@ export function Setup(): VNode | null {
   if (!room.value) return null;
   const { turnMs, settings, laneChoices, host } = room.value;
   const disabled = !isHost.value;
+  const offered = laneChoices.map(({ name }) => name);
   const sights = including(SIGHTS, settings.sight);
   return (
     <>
@@ -68,13 +69,13 @@ export function Setup(): VNode | null {
         </Row>
       </Section>
       <Section title="Lanes">
-        {laneChoices.map(({ name, summary }) => (
+        {[...new Set([...offered, ...laneNames.value])].map((name) => (
           <Switch
             key={name}
             title={<LaneName lane={name} />}
-            note={summary}
+            note={choiceOf(name, laneChoices).summary}
             on={laneNames.value.includes(name)}
-            disabled={disabled || name === "live"}
+            disabled={disabled || name === "live" || !offered.includes(name)}
             onChange={(on) => switchLane(name, on)}
           />
         ))}

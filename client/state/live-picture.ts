@@ -3,6 +3,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { WAIT } from "../../shared/world/rules.ts";
 import type { Flash, LanePicture, Picture, Route, Spark } from "../board/picture.ts";
 import type { Connection, LaneView, Route as PlannedRoute, Watch } from "../connect.ts";
+import { choiceOf } from "../wording.ts";
 import { connection, listen, mirrored, room } from "./room.ts";
 import { layout, selection, showFog, showHeat, showRoutes } from "./view.ts";
 
@@ -93,8 +94,7 @@ function shortened(routes: readonly Route[]): Route[] {
 const wanted = computed(() => {
   const lanes = livePicture.value?.lanes ?? [];
   const inView = lanes.map(({ name }) => name).slice(0, layout.value === "live" ? 1 : undefined);
-  const isStepwise = (lane: string): boolean =>
-    room.value?.laneChoices.some(({ name, stepwise }) => name === lane && stepwise) === true;
+  const isStepwise = (lane: string): boolean => choiceOf(lane, room.value?.laneChoices).stepwise;
   const wantsRoutes = showRoutes.value && (lanes[0]?.cells.length <= CROWD || traced.value.size > 0);
   const routed = layout.value === "split" ? inView.filter((lane) => !isStepwise(lane)) : ["live"];
   return JSON.stringify({ routes: wantsRoutes ? routed : [], overlays: inView } satisfies Watch);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { costText, lossText, verdictLine } from "../../client/wording.ts";
+import { costText, lossText, stateText, verdictLine } from "../../client/wording.ts";
 
 const scoreOf = (verdict, fromHere?) => ({
   verdict: { cost: 219, lowerBound: 212, ms: 14.2, fromTurn: 0, blocked: 0, ...verdict },
@@ -28,4 +28,14 @@ test("a figure that is only a bound is marked as one", () => {
   expect(costText({ lane: "periodic", state: "arrived", projected: 40 }, choices)).toBe("40");
   expect(costText({ lane: "live", state: "moving", projected: 40 }, choices)).toBe("40");
   expect(lossText({ turns: 7, bound: "at most" })).toBe("≤ +7");
+});
+
+test("a lane that the server does not offer counts as stepwise, unless it plays an imported plan", () => {
+  const cost = (lane) => costText({ lane, state: "moving", projected: 40 }, []);
+  expect([cost("flow"), cost("imported")]).toEqual(["≥ 40", "40"]);
+});
+
+test("a lane whose strategy broke has failed, and any other is stuck", () => {
+  const text = (kind) => stateText({ state: "stuck", stuck: { kind } }, { withKind: true });
+  expect([text("failed"), text("deadlock")]).toEqual(["failed", "stuck: deadlock"]);
 });

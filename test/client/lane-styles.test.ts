@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { assignLooks, pathOf } from "../../client/board/looks.ts";
+import { Mirror } from "../../shared/protocol/mirror.ts";
+import { LANE_NAMES } from "../../shared/strategies/built-in.ts";
+
+const custom = (count) => Array.from({ length: count }, (_, at) => `lane-${at}`);
+
+test("the built-in lanes and eight more each have a hue and a shape of their own", () => {
+  const lanes = [...LANE_NAMES, "imported", ...custom(8)];
+  const looks = lanes.map(assignLooks(lanes));
+  expect(new Set(looks.map(({ hue }) => hue)).size).toBe(lanes.length);
+  expect(new Set(looks.map(pathOf)).size).toBe(lanes.length);
+});
+
+test("with a recording's lanes on top, no two look the same", () => {
+  const lanes = custom(24);
+  expect(new Set(lanes.map(assignLooks(lanes)).map((look) => look.hue + pathOf(look))).size).toBe(24);
+});
+
+test.each(["constructor", "__proto__"])("a lane called %s is charted like any other", (lane) => {
+  const mirror = Mirror.from({ type: "board", turn: 0, width: 1, height: 1, moves: 4, walls: new Uint8Array(1) });
+  expect(mirror.chart[lane]).toBeUndefined();
+  mirror.apply({ type: "chart", lines: [[lane, 0, [[0, 5]]]] });
+  mirror.apply({ type: "chart", lines: [[lane, 1, [[1, 6]]]] });
+  expect(Object.entries(mirror.chart).join()).toBe(`${lane},0,5,1,6`);
+});
