@@ -1,8 +1,7 @@
-// Shares the main thread out in small pieces. Timers run between passes of the event loop, so no burst of requests,
-// commands or writes, in whichever rooms, keeps a clock waiting.
+// Yields to the event loop. Timers run between its passes, so if each request, command or write waits for a pass of
+// its own, no burst of them delays any room's turn.
 import { setImmediate } from "node:timers/promises";
-
-const SLICE_MS = 5;
+import { SLICE_MS } from "./tuning.ts";
 
 let lastInLine = Promise.resolve();
 

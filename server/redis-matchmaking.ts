@@ -1,15 +1,13 @@
-// Colyseus's presence and driver, made to outlast an outage. As they come, a room cannot open or seat anyone without
+// Colyseus's presence and driver, made to outlast an outage. Unchanged, a room cannot open or seat anyone without
 // Redis, and one failed read breaks the lobby for good.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type IRoomCache, matchMaker, type SortOptions } from "@colyseus/core";
 import { RedisDriver } from "@colyseus/redis-driver";
 import { RedisPresence } from "@colyseus/redis-presence";
 import type { Redis } from "ioredis";
+import { LOBBY_REPAIR_MS, SUBSCRIBE_TIMEOUT_MS } from "./tuning.ts";
 
-const SUBSCRIBE_MS = 500;
-const REPAIR_MS = 1000;
-
-/** Carries calls to rooms in other processes. Each has a time limit, so one that is lost needs no error of its own. */
+/** Carries calls to rooms in other processes. Errors are swallowed, since each call has a timeout that reports it. */
 export class ClusterPresence extends RedisPresence {
   constructor(redis: Redis) {
     super(redis);
@@ -19,7 +17,10 @@ export class ClusterPresence extends RedisPresence {
 
   /** The presence subscribes again by itself when Redis is back. */
   override async subscribe(...call: Parameters<RedisPresence["subscribe"]>): Promise<this> {
-    await Promise.race([super.subscribe(...call).catch(() => {}), sleep(SUBSCRIBE_MS, undefined, { ref: false })]);
+    await Promise.race([
+      super.subscribe(...call).catch(() => {}),
+      sleep(SUBSCRIBE_TIMEOUT_MS, undefined, { ref: false }),
+    ]);
     return this;
   }
 
@@ -36,10 +37,10 @@ export class ClusterPresence extends RedisPresence {
   }
 }
 
-/** The cluster's list of rooms. Nobody waits for a change to it, and one that was lost is made up for. */
+/** The cluster's list of rooms. Writes are not awaited, and a timer repairs any that were lost. */
 export class ClusterLobby extends RedisDriver {
   readonly #redis: Redis;
-  readonly #timer = setInterval(() => this.#send(this.#repair()), REPAIR_MS).unref();
+  readonly #timer = setInterval(() => this.#send(this.#repair()), LOBBY_REPAIR_MS).unref();
   /** Whether Redis may list one of this process's rooms as it no longer is. */
   #stale = false;
 

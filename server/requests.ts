@@ -15,7 +15,7 @@ export const playerId = text(64);
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800\ufffc\u{1d159}]/gu;
 
 /** What a name looks like, so that two which would pass for each other are the same. Empty if nothing of it shows. */
-export function appearanceOf(name: string): string {
+export function normalizedName(name: string): string {
   const shown = name.normalize("NFKC").replace(INVISIBLE, "").replace(/\s+/g, " ").trim().toLowerCase();
   return /[^\p{M}\s]/u.test(shown) ? shown : "";
 }
@@ -27,7 +27,7 @@ function label(length: number): v.GenericSchema<string> {
       .toWellFormed()
       .replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, " ")
       .trim();
-    return appearanceOf(shown) === "" ? "" : shown;
+    return normalizedName(shown) === "" ? "" : shown;
   };
   return v.pipe(text(length), v.transform(clean));
 }

@@ -1,4 +1,4 @@
-// A room has three names. Each can be worked out from the one before it, and never the other way round.
+// A room has three ids: the players', the spectators' and Colyseus's. Each is a hash of the one before it.
 import { hash, randomBytes } from "node:crypto";
 
 const SPECTATOR_PREFIX = "watch-";
@@ -20,7 +20,7 @@ export function spectatorIdOf(id: string): string {
   return isSpectatorId(id) ? id : SPECTATOR_PREFIX + digest(`spectators of ${id}`);
 }
 
-/** What Colyseus calls the room, from either link's id. It shows in sockets' addresses and in logs, and opens nothing. */
+/** What Colyseus calls the room, from either link's id. It shows in sockets' addresses and in logs, so it must not let anyone in. */
 export function channelOf(id: string): string {
   return digest(`channel of ${spectatorIdOf(id)}`);
 }

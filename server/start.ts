@@ -18,11 +18,10 @@ import { openTransport, wantsSocket } from "./http/transport.ts";
 import { Metrics } from "./metrics.ts";
 import { nextPass } from "./next-pass.ts";
 import { PlannerPool } from "./planner/pool.ts";
-import { Directory } from "./room/directory.ts";
+import { RoomManager } from "./room/room-manager.ts";
 import type { Services } from "./services.ts";
 import { readSettings, type ServerSettings } from "./settings.ts";
-
-const FAREWELL_MS = 3000;
+import { LEAVE_CLUSTER_MS } from "./tuning.ts";
 
 export interface RunningServer {
   url: string;
@@ -32,7 +31,7 @@ export interface RunningServer {
   /** Where the local network reaches it, or would if it were not on loopback. */
   networkUrls: string[];
   services: Services;
-  directory: Directory;
+  roomManager: RoomManager;
   /** Saves every room, and ends. Resolves with the number of rooms that could not be saved. It may be called again. */
   close(): Promise<number>;
 }
@@ -40,7 +39,7 @@ export interface RunningServer {
 /** Throws an `InputError` if a setting is wrong or the port cannot be had. */
 export async function startServer(options: Partial<ServerSettings> = {}): Promise<RunningServer> {
   const settings = readSettings(options);
-  // Left to itself, the engine collects young objects seldom, in pauses long enough to make a turn late.
+  // By default, V8 collects young objects seldom, in pauses long enough to make a turn late.
   setFlagsFromString("--minor-gc-task-trigger=20");
   const log = createLog(settings);
   const metrics = new Metrics();
@@ -73,25 +72,25 @@ export async function startServer(options: Partial<ServerSettings> = {}): Promis
     const ownAddress = hostAndPort(isWildcard(address) ? (reachable[0] ?? named) : named, port);
     const store = await joinCluster(settings, ownAddress, log);
     const services = { settings, log, metrics, planners, games, store };
-    const directory = new Directory(services);
+    const roomManager = new RoomManager(services);
     await Promise.all([matchMaker.accept(), planners.ready(), games.ready()]);
     const { version } = createRequire(import.meta.url)("muster/package.json");
     let closing: Promise<number> | undefined;
     const info = { version, loopback, networkUrls };
-    app.resolve(createApp({ services, directory, info, isClosing: () => closing !== undefined }));
+    app.resolve(createApp({ services, roomManager, info, isClosing: () => closing !== undefined }));
     log.debug({ url, threads: settings.threads, cluster: settings.redisUrl !== undefined }, "listening");
     const shutDown = async (): Promise<number> => {
-      const unsaved = await directory.close();
+      const unsaved = await roomManager.close();
       const leaving = leaveMatchmaker().catch((error) =>
         log.warn({ err: error }, "the cluster was not told of the shutdown"),
       );
-      // The rooms are saved by now, and the other processes clean up after one that leaves without a word.
-      await Promise.race([leaving, sleep(FAREWELL_MS, undefined, { ref: false })]);
+      // The rooms are saved by now, and the other processes clean up after one that does not tell them.
+      await Promise.race([leaving, sleep(LEAVE_CLUSTER_MS, undefined, { ref: false })]);
       await store.close();
       await stop();
       return unsaved;
     };
-    return { url, port, loopback, networkUrls, services, directory, close: () => (closing ??= shutDown()) };
+    return { url, port, loopback, networkUrls, services, roomManager, close: () => (closing ??= shutDown()) };
   } catch (error) {
     await stop();
     throw error;

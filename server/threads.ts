@@ -4,9 +4,7 @@ import { extname } from "node:path";
 import { MessagePort, parentPort, type Transferable, Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
 import { InputError } from "../shared/world/input-error.ts";
-
-/** Moving a buffer costs more than copying this much. */
-const COPIED_BYTES = 65_536;
+import { COPIED_BYTES } from "./tuning.ts";
 
 /** An object on another thread: the same methods, each of which answers with a promise. */
 export type Remote<Methods> = {
@@ -69,7 +67,7 @@ function connect(port: MessagePort | Worker, targets: () => (object | undefined)
         (...values) =>
           (targets().find((target) => target && name in target) as Methods | undefined)?.[name](...values),
       on: (receive) => void port.on("message", receive),
-      post: (message) => port.postMessage(message, [...findMovable(message, new Set())]),
+      post: (message) => port.postMessage(message, [...findTransferable(message, new Set())]),
       // Cloning would turn a refusal into a plain error.
       serialize: (message) => (message.e instanceof InputError ? { ...message, refusal: true } : message),
       deserialize: (message) => (message.refusal ? { ...message, e: new InputError(message.e.message) } : message),
@@ -77,13 +75,13 @@ function connect(port: MessagePort | Worker, targets: () => (object | undefined)
   );
 }
 
-function findMovable(value: unknown, found: Set<Transferable>): Set<Transferable> {
+function findTransferable(value: unknown, found: Set<Transferable>): Set<Transferable> {
   if (value instanceof MessagePort) found.add(value);
   else if (ArrayBuffer.isView(value)) {
     const { byteLength, buffer } = value;
     if (byteLength > COPIED_BYTES && byteLength === buffer.byteLength) found.add(buffer as ArrayBuffer);
   } else if (typeof value === "object" && value !== null && typeof (value as unknown[])[0] !== "number") {
-    for (const part of Object.values(value)) findMovable(part, found);
+    for (const part of Object.values(value)) findTransferable(part, found);
   }
   return found;
 }

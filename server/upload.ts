@@ -1,5 +1,5 @@
 import { RECORDING_MARK } from "../shared/protocol/frames.ts";
-import { Refusal } from "./http/refusal.ts";
+import { HttpError } from "./http/http-error.ts";
 import { requireMemory } from "./memory.ts";
 import { MB, type ServerSettings } from "./settings.ts";
 
@@ -8,12 +8,12 @@ export type UploadLimits = Pick<ServerSettings, "messageMb" | "recordingMb">;
 /** Gathers a payload as it comes, in blocks that a thread can take over without a copy. */
 export class Upload {
   bytes = 0;
-  /** Why it will not be taken, from the moment that this is known. What comes after that is dropped. */
-  refusal: Refusal | undefined;
+  /** Set as soon as the payload passes a limit. Later chunks are dropped. */
+  error: HttpError | undefined;
   readonly #limits: UploadLimits;
   readonly #blocks: Uint8Array[] = [];
   #chunks: Uint8Array[] = [];
-  #blockedBytes = 0;
+  #bytesInBlocks = 0;
   /** Where the recording begins, if there is one. */
   #mark: number | undefined;
 
@@ -22,25 +22,25 @@ export class Upload {
   }
 
   add(chunk: Buffer): void {
-    if (this.refusal) return;
+    if (this.error) return;
     const mark = this.#mark === undefined ? chunk.indexOf(RECORDING_MARK) : -1;
     if (mark >= 0) this.#mark = this.bytes + mark + 1;
     this.bytes += chunk.length;
     this.#chunks.push(chunk);
     try {
       this.#check();
-      if (this.bytes - this.#blockedBytes < MB) return;
+      if (this.bytes - this.#bytesInBlocks < MB) return;
       requireMemory();
       this.#endBlock();
     } catch (error) {
-      this.refusal = error as Refusal;
+      this.error = error as HttpError;
       this.#blocks.length = this.#chunks.length = 0;
     }
   }
 
-  /** Throws the refusal, if there is one. */
+  /** Throws `error`, if there is one. */
   finish(): Uint8Array[] {
-    if (this.refusal) throw this.refusal;
+    if (this.error) throw this.error;
     this.#endBlock();
     return this.#blocks;
   }
@@ -54,10 +54,10 @@ export class Upload {
 
   #endBlock(): void {
     this.#blocks.push(Buffer.concat(this.#chunks));
-    [this.#chunks, this.#blockedBytes] = [[], this.bytes];
+    [this.#chunks, this.#bytesInBlocks] = [[], this.bytes];
   }
 }
 
-export function tooLarge(what: string, limitMb: number): Refusal {
-  return new Refusal(413, `the ${what} is too large; the limit is ${limitMb} MB`);
+export function tooLarge(what: string, limitMb: number): HttpError {
+  return new HttpError(413, `the ${what} is too large; the limit is ${limitMb} MB`);
 }

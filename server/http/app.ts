@@ -4,36 +4,34 @@ import express, { type ErrorRequestHandler, type Express, type Request, type Req
 import { rateLimit } from "express-rate-limit";
 import { type RefusalBody, ROOM_NAME, type ServerInfo } from "../../shared/protocol/commands.ts";
 import { InputError } from "../../shared/world/input-error.ts";
-import type { Directory } from "../room/directory.ts";
+import type { RoomManager } from "../room/room-manager.ts";
 import type { Services } from "../services.ts";
 import type { ServerSettings } from "../settings.ts";
+import { JOINS_PER_CREATION } from "../tuning.ts";
 import { Upload } from "../upload.ts";
+import { HttpError } from "./http-error.ts";
 import { isLoopback } from "./network.ts";
 import { refuseOrigin } from "./origins.ts";
-import { Refusal } from "./refusal.ts";
 
-/** Joining is cheap, and a class that comes back after a restart does it all at once. */
-const JOINS_PER_CREATION = 25;
-
-export interface Site {
+export interface AppContext {
   services: Services;
-  directory: Directory;
+  roomManager: RoomManager;
   info: ServerInfo;
   isClosing(): boolean;
 }
 
-export function createApp({ services, directory, info, isClosing }: Site): Express {
+export function createApp({ services, roomManager, info, isClosing }: AppContext): Express {
   const { settings, metrics } = services;
   const app = express().disable("x-powered-by").set("trust proxy", settings.proxies);
-  app.use(protect(settings));
-  app.use((_, __, next) => next(isClosing() ? new Refusal(503, "the server is shutting down") : undefined));
+  app.use(securityHeaders(settings));
+  app.use((_, __, next) => next(isClosing() ? new HttpError(503, "the server is shutting down") : undefined));
   app.get("/healthz", (_, response) => response.json({ status: "ok" }));
   app.get("/metrics", async (_, response) => {
     response.type(metrics.registry.contentType).send(await metrics.registry.metrics());
   });
 
   app.use(["/api", "/matchmake"], allowOrigins(settings));
-  app.get("/api/rooms", async (_, response) => response.json(await directory.list()));
+  app.get("/api/rooms", async (_, response) => response.json(await roomManager.list()));
   app.get("/api/info", ({ hostname = "", socket }, response) => {
     const local = isLoopback(hostname) && isLoopback(socket.remoteAddress ?? "");
     response.json({ ...info, networkUrls: local ? info.networkUrls : [] });
@@ -41,23 +39,26 @@ export function createApp({ services, directory, info, isClosing }: Site): Expre
   // These two answer with a seat reservation for Colyseus's SDK.
   app.post(
     `/matchmake/create/${ROOM_NAME}`,
-    perMinute(settings.roomsPerMinute, "too many new rooms from your address; try again in a minute"),
-    async (request, response) => response.json(await directory.create(await readBody(request, settings))),
+    rateLimiter(settings.roomsPerMinute, "too many new rooms from your address; try again in a minute"),
+    async (request, response) => response.json(await roomManager.create(await readBody(request, settings))),
   );
   app.post(
     "/matchmake/joinById/:roomId",
-    perMinute(JOINS_PER_CREATION * settings.roomsPerMinute, "too many joins from your address; try again in a minute"),
+    rateLimiter(
+      JOINS_PER_CREATION * settings.roomsPerMinute,
+      "too many joins from your address; try again in a minute",
+    ),
     express.json({ limit: "4kb" }),
-    async ({ params, body }, response) => response.json(await directory.join(String(params.roomId), body)),
+    async ({ params, body }, response) => response.json(await roomManager.join(String(params.roomId), body)),
   );
 
   app.use(compression(), servePage(settings.page));
   app.get("/", (_, response) => response.status(503).type("text").send('The page is not built. Run "npm run build".'));
-  app.use((_, __, next) => next(new Refusal(404, "there is nothing at this address")));
-  return app.use(explain(services));
+  app.use((_, __, next) => next(new HttpError(404, "there is nothing at this address")));
+  return app.use(errorHandler(services));
 }
 
-function protect({ redisUrl }: ServerSettings): RequestHandler {
+function securityHeaders({ redisUrl }: ServerSettings): RequestHandler {
   const policy = [
     "default-src 'self'",
     "img-src 'self' data: blob:",
@@ -84,7 +85,7 @@ function protect({ redisUrl }: ServerSettings): RequestHandler {
 function allowOrigins(settings: ServerSettings): RequestHandler {
   return ({ headers: { origin, host }, method }, response, next) => {
     const reason = refuseOrigin(origin, host, settings);
-    if (reason) throw new Refusal(403, reason, { final: true });
+    if (reason) throw new HttpError(403, reason, { final: true });
     if (origin) {
       response.vary("Origin").set({
         "Access-Control-Allow-Origin": origin,
@@ -97,7 +98,7 @@ function allowOrigins(settings: ServerSettings): RequestHandler {
   };
 }
 
-function perMinute(limit: number, error: string): RequestHandler {
+function rateLimiter(limit: number, error: string): RequestHandler {
   return rateLimit({ windowMs: 60_000, limit, message: { error }, validate: false });
 }
 
@@ -117,17 +118,17 @@ function readBody(request: Request, settings: ServerSettings): Promise<Uint8Arra
   return new Promise((resolve, reject) => {
     request.on("data", (chunk: Buffer) => {
       upload.add(chunk);
-      if (upload.refusal) reject(upload.refusal);
+      if (upload.error) reject(upload.error);
     });
-    request.on("end", () => upload.refusal ?? resolve(upload.finish()));
-    request.on("error", () => reject(new Refusal(400, "the request was cut short")));
+    request.on("end", () => upload.error ?? resolve(upload.finish()));
+    request.on("error", () => reject(new HttpError(400, "the request was cut short")));
   });
 }
 
-function explain({ log }: Services): ErrorRequestHandler {
+function errorHandler({ log }: Services): ErrorRequestHandler {
   return (error, _, response, __) => {
     const status: number =
-      error instanceof Refusal ? error.code : error instanceof InputError ? 400 : (error.status ?? 500);
+      error instanceof HttpError ? error.code : error instanceof InputError ? 400 : (error.status ?? 500);
     if (status === 500) log.error({ err: error }, "a request failed");
     const reason = status === 500 ? "the server failed on this request" : error.message;
     response.status(status).json({ error: reason, final: error.final || undefined } satisfies RefusalBody);

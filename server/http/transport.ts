@@ -1,17 +1,17 @@
-// Colyseus's WebSocket transport, with a `Wire` on every socket.
+// Colyseus's WebSocket transport, with a `ClientSocket` on every socket.
 import type { IncomingMessage, Server } from "node:http";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import type { WebSocket } from "ws";
 import { UPLOAD_PIECE_BYTES } from "../../shared/protocol/frames.ts";
 import { nextPass } from "../next-pass.ts";
-import { Wire } from "../room/wire.ts";
+import { ClientSocket } from "../room/client-socket.ts";
 import type { Services } from "../services.ts";
 import { refuseOrigin } from "./origins.ts";
 
-const wires = new WeakMap<object, Wire>();
+const clientSockets = new WeakMap<object, ClientSocket>();
 
-export function wireOf(socket: object): Wire {
-  return wires.get(socket) as Wire;
+export function clientSocketOf(socket: object): ClientSocket {
+  return clientSockets.get(socket) as ClientSocket;
 }
 
 /**
@@ -29,13 +29,13 @@ export function openTransport(
   class Transport extends WebSocketTransport {
     protected override onConnection(...call: Parameters<WebSocketTransport["onConnection"]>): Promise<void> {
       const [socket, request] = call;
-      wires.set(socket, new Wire(socket as WebSocket, request.socket, services));
+      clientSockets.set(socket, new ClientSocket(socket as WebSocket, request.socket, services));
       return super.onConnection(...call);
     }
   }
   return new Transport({
     server,
-    // The wire has its own heartbeat.
+    // `ClientSocket` has its own heartbeat.
     pingInterval: 0,
     maxPayload: 2 * UPLOAD_PIECE_BYTES,
     async beforeUpgrade({ headers }) {

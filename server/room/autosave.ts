@@ -4,11 +4,9 @@ import type { GameHost } from "../game/game-host.ts";
 import type { Services } from "../services.ts";
 import type { RoomData } from "../store/save-format.ts";
 import { causeOf } from "../store/store.ts";
+import { RESAVE_MS } from "./tuning.ts";
 
-/** A room in which nothing changes is saved this often all the same, or its save would expire while it is in use. */
-const REFRESH_MS = 3_600_000;
-
-export interface Saved {
+export interface SavedRoom {
   roomId: string;
   game: GameHost;
   log: Logger;
@@ -22,39 +20,39 @@ export interface Saved {
 /** Decides when a room is saved, and reports it when that fails. Play goes on either way. */
 export class Autosave {
   readonly #services: Services;
-  readonly #room: Saved;
+  readonly #room: SavedRoom;
   #changed = false;
-  /** Counts what players and the clock have done, and how much of that is in the store. */
-  #acts = 1;
-  #savedActs = 0;
+  /** Rises with each change by a player or a turn. `#savedRevision` is the last that the store has. */
+  #revision = 1;
+  #savedRevision = 0;
   #savedAt = performance.now();
   #wanted = false;
   #saving: Promise<void> | undefined;
   #failing = false;
   #closing = false;
 
-  constructor(services: Services, room: Saved) {
+  constructor(services: Services, room: SavedRoom) {
     this.#services = services;
     this.#room = room;
   }
 
-  /** Whether the store has all that cannot be worked out again. */
+  /** Whether the store has every change by a player or a turn. */
   get saved(): boolean {
-    return this.#savedActs === this.#acts;
+    return this.#savedRevision === this.#revision;
   }
 
-  /** Planning changes a room too, but is done again when the room wakes. */
+  /** A change `byPlanning` is saved too, but may be lost, since a loaded room plans again. */
   noteChange({ byPlanning = false } = {}): void {
-    // Play has stopped, and the last save holds whatever is still being reported.
+    // Play has stopped, so the final save already holds any change that is reported this late.
     if (this.#closing) return;
     this.#changed = true;
-    if (!byPlanning) this.#acts++;
+    if (!byPlanning) this.#revision++;
   }
 
-  /** Saves what has changed, now or after the next turn, when a save is furthest from delaying one. */
+  /** Saves what has changed, now or just after the next turn, when it is least likely to delay a turn. */
   saveSoon({ afterTurn }: { afterTurn: boolean }): void {
     const overdue = this.#wanted;
-    const refreshMs = Math.min(REFRESH_MS, (this.#services.settings.keepDays * DAY_MS) / 2);
+    const refreshMs = Math.min(RESAVE_MS, (this.#services.settings.keepDays * DAY_MS) / 2);
     this.#wanted = (this.#changed || performance.now() - this.#savedAt > refreshMs) && !this.#saving;
     if (overdue || !afterTurn) this.afterTurn();
   }
@@ -89,7 +87,7 @@ export class Autosave {
   async #write(): Promise<void> {
     const { roomId, game, log } = this.#room;
     const { store, metrics } = this.#services;
-    const acts = this.#acts;
+    const revision = this.#revision;
     this.#changed = false;
     try {
       const { write, ms } = await game.prepareSave(this.#room.read());
@@ -99,7 +97,7 @@ export class Autosave {
       if (outcome === "missing") return await this.#write();
       if (outcome === "taken") return this.#room.onTaken();
       if (this.#failing) log.info("the room is being saved again");
-      [this.#failing, this.#savedActs, this.#savedAt] = [false, acts, performance.now()];
+      [this.#failing, this.#savedRevision, this.#savedAt] = [false, revision, performance.now()];
       this.#room.onFault("");
     } catch (error) {
       if (!this.#failing) log.error({ reason: (error as Error).message }, "the room cannot be saved; play goes on");

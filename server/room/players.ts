@@ -3,11 +3,10 @@ import { NAME_LENGTH, PLAYER_COLORS, type Pointer, type Profile } from "../../sh
 import { packIds } from "../../shared/protocol/packing.ts";
 import { PlayerState, type RoomState } from "../../shared/protocol/room-state.ts";
 import { InputError } from "../../shared/world/input-error.ts";
-import { appearanceOf } from "../requests.ts";
+import { normalizedName } from "../requests.ts";
 import type { ServerSettings } from "../settings.ts";
 import type { RoomData } from "../store/save-format.ts";
-
-const MOST_REMOVED = 1000;
+import { MOST_REMOVED } from "./tuning.ts";
 
 export class Players {
   /** The players who own a unit. */
@@ -19,8 +18,8 @@ export class Players {
   readonly #removed: string[];
   /** When each absent player was last seen, longest ago first. */
   readonly #absent = new Map<string, number>();
-  /** Who bears each name, by its appearance. */
-  readonly #bearers = new Map<string, string>();
+  /** Players' ids by their normalized names. */
+  readonly #idByName = new Map<string, string>();
   readonly #openedAt = performance.now();
 
   constructor(state: RoomState, { host, players, removed }: RoomData, settings: ServerSettings) {
@@ -50,14 +49,14 @@ export class Players {
     const { players } = this.#state;
     const player = players.get(id);
     if (!player?.connected && players.size - this.#absent.size >= this.#settings.maxPlayers) return false;
-    return player !== undefined || !this.#isCrowded || this.#spareSeat() !== undefined;
+    return player !== undefined || !this.#seatsAreFull || this.#spareSeat() !== undefined;
   }
 
-  /** Seats a player, or welcomes one back. A name that another bears gets a number. */
+  /** Seats a player, or welcomes one back. A name that is taken gets a number. */
   arrive(id: string, { name, ...profile }: Profile): void {
     const { players } = this.#state;
     if (!players.has(id)) {
-      if (this.#isCrowded) this.leave(this.#spareSeat() as string);
+      if (this.#seatsAreFull) this.leave(this.#spareSeat() as string);
       players.set(id, new PlayerState({ name: "", color: this.#freeColor(), spectator: false }));
     }
     this.#absent.delete(id);
@@ -98,7 +97,7 @@ export class Players {
   }
 
   leave(id: string): void {
-    this.#bearers.delete(appearanceOf(this.get(id).name));
+    this.#idByName.delete(normalizedName(this.get(id).name));
     this.#state.players.delete(id);
     this.#absent.delete(id);
     if (this.#state.host === id) this.#state.host = "";
@@ -118,8 +117,8 @@ export class Players {
     // Whoever makes a room is its host before arriving, and may never arrive.
     const awayMs = performance.now() - (players.has(host) ? (this.#absent.get(host) ?? Infinity) : this.#openedAt);
     if (host !== "" && awayMs < this.#settings.hostGraceSeconds * 1000) return;
-    const heir = [...players.entries()].find(([, { connected, spectator }]) => connected && !spectator);
-    if (heir) state.host = heir[0];
+    const nextHost = [...players.entries()].find(([, { connected, spectator }]) => connected && !spectator);
+    if (nextHost) state.host = nextHost[0];
   }
 
   save(): Pick<RoomData, "host" | "players" | "removed"> {
@@ -129,7 +128,7 @@ export class Players {
     return { host: this.#state.host, players, removed: this.#removed };
   }
 
-  get #isCrowded(): boolean {
+  get #seatsAreFull(): boolean {
     return this.#state.players.size >= this.#settings.maxSeats;
   }
 
@@ -146,20 +145,20 @@ export class Players {
 
   #rename(id: string, name: string): void {
     const player = this.get(id);
-    this.#bearers.delete(appearanceOf(player.name));
-    this.#bearers.set(appearanceOf(name), id);
+    this.#idByName.delete(normalizedName(player.name));
+    this.#idByName.set(normalizedName(name), id);
     player.name = name;
   }
 
   #isFree(id: string, name: string): boolean {
-    return (this.#bearers.get(appearanceOf(name)) ?? id) === id;
+    return (this.#idByName.get(normalizedName(name)) ?? id) === id;
   }
 
-  #freeName(id: string, wish: string): string {
-    const isBlank = appearanceOf(wish) === "";
-    if (!isBlank && this.#isFree(id, wish)) return wish;
+  #freeName(id: string, wanted: string): string {
+    const isBlank = normalizedName(wanted) === "";
+    if (!isBlank && this.#isFree(id, wanted)) return wanted;
     for (let number = isBlank ? 1 : 2; ; number++) {
-      const stem = isBlank ? "Player" : wish.slice(0, NAME_LENGTH - ` ${number}`.length).toWellFormed();
+      const stem = isBlank ? "Player" : wanted.slice(0, NAME_LENGTH - ` ${number}`.length).toWellFormed();
       if (this.#isFree(id, `${stem} ${number}`)) return `${stem} ${number}`;
     }
   }

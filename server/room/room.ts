@@ -1,4 +1,4 @@
-// A game with players and a wire.
+// The Colyseus room: one game, its players and their sockets.
 import type { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, ClientState, CloseCode, Room } from "@colyseus/core";
@@ -14,24 +14,21 @@ import { BRISK_TURN_MS, type Controls, type GameListener, PATCH_MS } from "../ga
 import { GameHost } from "../game/game-host.ts";
 import type { Prepared } from "../game/game-threads.ts";
 import type { Census, Update } from "../game/update.ts";
-import { Refusal } from "../http/refusal.ts";
+import { HttpError } from "../http/http-error.ts";
 import { nextPass } from "../next-pass.ts";
 import * as requests from "../requests.ts";
 import { channelOf, logNameOf, spectatorIdOf } from "../room-ids.ts";
 import type { Services } from "../services.ts";
 import type { RoomData } from "../store/save-format.ts";
-import type { Loss } from "../store/store.ts";
+import type { ClaimLoss } from "../store/store.ts";
 import { Autosave } from "./autosave.ts";
 import { COMMAND_MB, COMMANDS, parsePayload, runCommand, type Scope } from "./commands.ts";
 import { Downloads } from "./downloads.ts";
 import { Inbox } from "./inbox.ts";
 import { Players } from "./players.ts";
-import { BURST_SECONDS, Seat } from "./seat.ts";
+import { Seat } from "./seat.ts";
 import { RoomSerializer } from "./serializer.ts";
-
-const UPKEEP_MS = 1000;
-const DISPOSAL_MS = 3000;
-const LONGEST_REASON = 400;
+import { BURST_SECONDS, CLOSE_TIMEOUT_MS, HOUSEKEEPING_MS, LONGEST_REASON } from "./tuning.ts";
 
 const LANE_CHOICES = LANE_NAMES.map((name) => ({ name, summary: LANES[name].summary, stepwise: LANES[name].stepwise }));
 
@@ -54,13 +51,13 @@ export interface Admission extends Profile {
 }
 
 /** Why someone may not come in. */
-export const REFUSALS = {
-  closing: (): Refusal => new Refusal(503, "the room is closing; try again in a moment"),
-  removed: (): Refusal => new Refusal(403, "the host removed you from this room", { final: true }),
-  full: (): Refusal => new Refusal(503, "the room is full; try again later"),
+export const JOIN_ERRORS = {
+  closing: (): HttpError => new HttpError(503, "the room is closing; try again in a moment"),
+  removed: (): HttpError => new HttpError(403, "the host removed you from this room", { final: true }),
+  full: (): HttpError => new HttpError(503, "the room is full; try again later"),
 };
 
-/** Colyseus's `roomId` is the room's channel, which opens nothing. */
+/** Colyseus's `roomId` is only a hash of the room's link, so nobody can join by it. */
 export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: RoomListing } }> {
   override autoDispose = false;
   /** The id in the players' link. */
@@ -77,9 +74,9 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   #autosave!: Autosave;
   #census!: Census;
   #controls: Partial<Controls> = {};
-  #upkeep: NodeJS.Timeout | undefined;
-  #pointing: NodeJS.Timeout | undefined;
-  #listed = "";
+  #housekeeping: NodeJS.Timeout | undefined;
+  #pointerPatch: NodeJS.Timeout | undefined;
+  #lobbyEntry = "";
   #tickets = 0;
   #lastVisit = performance.now();
 
@@ -103,7 +100,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     // Commands past the allowance are refused with a reason. A client that goes on regardless is cut off.
     this.maxMessagesPerSecond = 4 * BURST_SECONDS * services.settings.messagesPerSecond;
     // The game and the commands send their own patches. This carries what is left, such as a new host.
-    this.patchRate = UPKEEP_MS;
+    this.patchRate = HOUSEKEEPING_MS;
     for (const name of Object.keys(COMMANDS) as CommandName[]) {
       this.onMessage(name, (client, payload, context) =>
         // Colyseus would queue answers without limit for a client that never finishes joining.
@@ -113,12 +110,12 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
       );
     }
     this.onMessage(POINTER, (client, payload) => this.#point(client, payload));
-    void this.#steerGame();
+    void this.#syncGameControls();
     await this.#game.play(match);
     if (this.closed) throw new Error("the room failed as it opened");
-    this.#upkeep = setInterval(() => this.#keepUp(), UPKEEP_MS);
+    this.#housekeeping = setInterval(() => this.#housekeep(), HOUSEKEEPING_MS);
     this.#lastVisit = performance.now();
-    // Not in one piece with opening: the first save writes everything.
+    // In a later task, since the first save writes everything and opening has already taken a while.
     setTimeout(() => this.closed || this.#autosave.save());
   }
 
@@ -145,7 +142,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   }
 
   /** Asked before a seat is reserved, perhaps from another process. Gives a refusal, or a ticket that numbers the request. */
-  admit(player: string): number | keyof typeof REFUSALS {
+  admit(player: string): number | keyof typeof JOIN_ERRORS {
     if (this.closed) return "closing";
     if (this.#players.wasRemoved(player)) return "removed";
     this.#lastVisit = performance.now();
@@ -154,19 +151,19 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
 
   override async onJoin(client: Client, { player, watchOnly, ticket, ...profile }: Admission): Promise<void> {
     const verdict = this.admit(player);
-    if (typeof verdict !== "number") throw REFUSALS[verdict]();
+    if (typeof verdict !== "number") throw JOIN_ERRORS[verdict]();
     // A socket that was held up on its way must not push out the one that its client has opened since.
     if (this.#seats.values().some((seat) => seat.player === player && seat.ticket > ticket))
-      throw new Refusal(409, "this seat has been taken up since");
+      throw new HttpError(409, "this seat has been taken up since");
     const { settings } = this.#options.services;
     const guestLimits = { messageMb: Math.min(settings.messageMb, COMMAND_MB), recordingMb: 0 };
     const seat = new Seat(client, { player, watchOnly, ticket }, settings, () =>
       this.state.host === player ? settings : guestLimits,
     );
-    this.#dismiss(player, CLOSE.replaced, "this seat was taken up in another window");
+    this.#kick(player, CLOSE.replaced, "this seat was taken up in another window");
     this.#seats.set(client, seat);
     this.#players.arrive(player, watchOnly ? { ...profile, spectator: true } : profile);
-    // A class that comes back after a restart does it all at once, so each step waits for a pass of its own.
+    // After a restart all players rejoin at once, so each step yields to the event loop to keep turns on time.
     await nextPass().then(() => this.#afterChange());
     if (!seat.hasBoard) this.#game.describeBoard();
     await seat.ready.promise.then(nextPass);
@@ -194,8 +191,8 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     void this.close({ save: false });
   }
 
-  /** Takes the store's word that it no longer has this room's save, or that another process has the room. */
-  lose(loss: Loss): void {
+  /** Called when the store reports that it no longer has this room's save, or that another process has the room. */
+  lose(loss: ClaimLoss): void {
     if (loss === "taken") void this.close({ save: false });
     else if (!this.closed) this.#autosave.saveAgain();
   }
@@ -203,7 +200,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   /** Stops play, saves, and lets the clients go. Unless told otherwise, they come back when they can. */
   close({ save = true, code = CloseCode.SERVER_SHUTDOWN as number, reason = "" } = {}): Promise<void> {
     this.closed ??= Promise.resolve().then(async () => {
-      clearInterval(this.#upkeep);
+      clearInterval(this.#housekeeping);
       {
         using game = this.#game;
         game.stop();
@@ -216,7 +213,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
       const disconnected = Promise.try(() => this.disconnect(code)).catch(() => {});
       // Colyseus would wait for every reserved seat.
       (this as unknown as { _events: EventEmitter })._events.emit("dispose");
-      await Promise.race([disconnected, sleep(DISPOSAL_MS, undefined, { ref: false })]);
+      await Promise.race([disconnected, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
     });
     return this.closed;
   }
@@ -224,7 +221,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   #listenToGame(): GameListener {
     const { metrics } = this.#options.services;
     return {
-      onUpdate: (update) => this.#pass(update),
+      onUpdate: (update) => this.#broadcast(update),
       onTurn: (latenessMs, durationMs) => {
         metrics.tickLateness.observe(latenessMs / 1000);
         metrics.tickDuration.observe(durationMs / 1000);
@@ -241,25 +238,26 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   }
 
   /** Sends an update on at once, so that a joiner's full state never holds a change that is still to be sent. */
-  #pass(update: Update): void {
+  #broadcast(update: Update): void {
     const { changes, board, census, extras } = update;
     applyScores(this.state, update);
     if (changes) this.state.changes = changes;
     this.broadcastPatch();
     for (const [{ sessionId }, seat] of this.#seats) {
       seat.noteBoard(board, changes);
-      for (const { watchers, bytes } of extras) if (watchers.includes(sessionId)) seat.wire.send(STREAM.extras, bytes);
+      for (const { watchers, bytes } of extras)
+        if (watchers.includes(sessionId)) seat.socket.send(STREAM.extras, bytes);
     }
     this.#autosave.noteChange({ byPlanning: true });
     if (!census) return;
     [this.#census, this.#players.owners] = [census, census.owners];
-    this.#list();
+    this.#updateLobby();
   }
 
   async #command(client: Client, name: CommandName, text: unknown): Promise<unknown> {
     const { weight = 1, sequence = "other" } = COMMANDS[name];
     const seat = this.#seats.get(client);
-    if (!seat) throw REFUSALS.closing();
+    if (!seat) throw JOIN_ERRORS.closing();
     const payload = seat.takePayload(text);
     if (!seat.spend(weight, payload)) throw new InputError("too many commands; try again in a moment");
     const { settings, metrics } = this.#options.services;
@@ -276,15 +274,15 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
       },
       watch: (watch) => this.#game.watch(client.sessionId, this.#seats.has(client) ? watch : undefined),
       sendRecording: async () => {
-        ({ sent } = await this.#downloads.start(this.#game, seat.wire, settings.recordingMb));
+        ({ sent } = await this.#downloads.start(this.#game, seat.socket, settings.recordingMb));
       },
       eject: (player) => {
-        this.#dismiss(player, CLOSE.removed, "the host removed you");
+        this.#kick(player, CLOSE.removed, "the host removed you");
         this.#players.remove(player);
       },
     };
     const answer = await this.#inbox.run(sequence, async () => {
-      if (this.closed) throw REFUSALS.closing();
+      if (this.closed) throw JOIN_ERRORS.closing();
       const answer = await runCommand(name, scope, payload);
       await this.#afterChange();
       return answer;
@@ -307,7 +305,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     const [match, heading] = await this.#options.services.games.read("load", source);
     if (!this.closed) this.state.assign(heading);
     this.#inbox.endMatch();
-    void this.#steerGame();
+    void this.#syncGameControls();
     await this.#game.play(match);
   }
 
@@ -318,25 +316,25 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     const point = (): void => {
       if (!this.#seats.has(client)) return;
       this.#players.point(seat.player, requests.read(requests.pointer, parsePayload(payload)));
-      this.#pointing ??= setTimeout(() => {
-        this.#pointing = undefined;
+      this.#pointerPatch ??= setTimeout(() => {
+        this.#pointerPatch = undefined;
         this.broadcastPatch();
       }, PATCH_MS);
     };
     this.#inbox.run("other", point).catch(() => {});
   }
 
-  /** Follows anything that a player did. Resolves once the clients have been sent its effects. */
+  /** Call after anything that a player did. Resolves once the clients have been sent its effects. */
   async #afterChange(): Promise<void> {
     this.#autosave.noteChange();
     if (this.closed) return;
-    await this.#steerGame();
+    await this.#syncGameControls();
     this.broadcastPatch();
-    this.#list();
+    this.#updateLobby();
   }
 
   /** Tells the game of a change of players or speed. Its clock runs only while someone is here. */
-  async #steerGame(): Promise<void> {
+  async #syncGameControls(): Promise<void> {
     const { names } = this.#players;
     const turnMs = this.state.paused || this.#seats.size === 0 ? undefined : this.state.turnMs;
     const before = this.#controls;
@@ -344,7 +342,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     if (names !== before.names || turnMs !== before.turnMs) await this.#game.control(this.#controls);
   }
 
-  #keepUp(): void {
+  #housekeep(): void {
     const { host } = this.state;
     this.#players.findHost();
     if (host !== this.state.host) this.#autosave.noteChange();
@@ -353,17 +351,17 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   }
 
   /** Brings the lobby's entry up to date. A private room's has nothing in it. */
-  #list(): void {
+  #updateLobby(): void {
     const { title, public: isPublic } = this.state;
     const { units, width, height } = this.#census;
     const listing = { roomId: this.id, title, players: this.#seats.size, units, width, height };
     const entry = { metadata: { listing: isPublic ? listing : undefined }, private: !isPublic };
-    if (this.closed || JSON.stringify(entry) === this.#listed) return;
-    this.#listed = JSON.stringify(entry);
+    if (this.closed || JSON.stringify(entry) === this.#lobbyEntry) return;
+    this.#lobbyEntry = JSON.stringify(entry);
     this.setMatchmaking(entry).catch((error) => this.#log.warn({ err: error }, "the lobby could not be updated"));
   }
 
-  #dismiss(player: string, code: number, reason: string): void {
+  #kick(player: string, code: number, reason: string): void {
     for (const [client, seat] of this.#seats) {
       if (seat.player !== player) continue;
       this.#unseat(client);

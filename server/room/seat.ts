@@ -2,16 +2,12 @@
 import type { Client } from "@colyseus/core";
 import { TokenBucket } from "limiter";
 import { STREAM } from "../../shared/protocol/frames.ts";
-import { wireOf } from "../http/transport.ts";
+import { clientSocketOf } from "../http/transport.ts";
 import type { ServerSettings } from "../settings.ts";
 import { Upload, type UploadLimits } from "../upload.ts";
+import type { ClientSocket } from "./client-socket.ts";
 import { copyOf } from "./serializer.ts";
-import type { Wire } from "./wire.ts";
-
-/** A client may send this many seconds' worth of messages at once. */
-export const BURST_SECONDS = 5;
-/** A large message counts as one more for each so many bytes. */
-const BYTES_PER_MESSAGE = 65_536;
+import { BURST_SECONDS, BYTES_PER_MESSAGE } from "./tuning.ts";
 
 export class Seat {
   readonly player: string;
@@ -19,10 +15,10 @@ export class Seat {
   readonly watchOnly: boolean;
   /** Higher for a later request to join. */
   readonly ticket: number;
-  readonly wire: Wire;
+  readonly socket: ClientSocket;
   /** Resolves once there is a board to send it, or it has left. */
   readonly ready = Promise.withResolvers<void>();
-  readonly #allowance: TokenBucket;
+  readonly #rateLimit: TokenBucket;
   readonly #uploadLimits: () => UploadLimits;
   #upload: Upload | undefined;
   /** Until it is sent the room's state: the board as it was described, and the changes since. */
@@ -37,13 +33,13 @@ export class Seat {
     this.player = player;
     this.watchOnly = watchOnly;
     this.ticket = ticket;
-    this.wire = wireOf(client.ref);
+    this.socket = clientSocketOf(client.ref);
     this.#uploadLimits = uploadLimits;
     const bucketSize = BURST_SECONDS * messagesPerSecond;
-    this.#allowance = new TokenBucket({ bucketSize, tokensPerInterval: messagesPerSecond, interval: 1000 });
-    this.#allowance.content = bucketSize;
-    client.raw = (bytes, _, onDone) => this.wire.send(STREAM.message, copyOf(bytes), onDone);
-    this.wire.onPiece = (body) => this.#gather(body);
+    this.#rateLimit = new TokenBucket({ bucketSize, tokensPerInterval: messagesPerSecond, interval: 1000 });
+    this.#rateLimit.content = bucketSize;
+    client.raw = (bytes, _, onDone) => this.socket.send(STREAM.message, copyOf(bytes), onDone);
+    this.socket.onPiece = (body) => this.#addToUpload(body);
   }
 
   get hasBoard(): boolean {
@@ -52,14 +48,14 @@ export class Seat {
 
   /** A message's payload: its own text, or else the pieces that came before it. */
   takePayload(text: unknown): Upload {
-    const upload = this.#gather(Buffer.from(typeof text === "string" ? text : ""));
+    const upload = this.#addToUpload(Buffer.from(typeof text === "string" ? text : ""));
     this.#upload = undefined;
     return upload;
   }
 
-  /** Returns whether the client's allowance covers a message. */
+  /** Counts a message against the client's rate limit. Returns false if it is over. */
   spend(weight: number, { bytes }: Upload): boolean {
-    return this.#allowance.tryRemoveTokens(Math.min(weight + bytes / BYTES_PER_MESSAGE, this.#allowance.bucketSize));
+    return this.#rateLimit.tryRemoveTokens(Math.min(weight + bytes / BYTES_PER_MESSAGE, this.#rateLimit.bucketSize));
   }
 
   /** Keeps a joiner's board up to date. Patches go only to clients that have had the state. */
@@ -72,11 +68,11 @@ export class Seat {
   }
 
   sendBoard(): void {
-    for (const bytes of this.#board ?? []) this.wire.send(STREAM.board, bytes);
+    for (const bytes of this.#board ?? []) this.socket.send(STREAM.board, bytes);
     this.#board = undefined;
   }
 
-  #gather(chunk: Buffer): Upload {
+  #addToUpload(chunk: Buffer): Upload {
     this.#upload ??= new Upload(this.#uploadLimits());
     this.#upload.add(chunk);
     return this.#upload;

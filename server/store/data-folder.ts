@@ -38,19 +38,19 @@ export class DataFolder implements Disposable {
     return this.#databases.map((database) => this.attempt(database, () => database.roomOf(spectatorId))).find(Boolean);
   }
 
-  /** The file to write to: the one that is wanted if it is sound, or else the first that is. It makes one if need be. */
+  /** The file to write to: the one that is wanted if it is undamaged, or else the first that is. It makes one if need be. */
   writable(wanted?: Database): Database {
     if (wanted && !this.#damaged.has(wanted)) return wanted;
-    while (this.#sound.length === 0) {
+    while (this.#undamaged.length === 0) {
       if (!existsSync(this.#nextFile)) Database.create(this.#nextFile);
       this.#openNext(false);
     }
-    return this.#sound[0];
+    return this.#undamaged[0];
   }
 
   /** Deletes the rooms that were last saved before a time, and returns their ids. */
   expire(before: number): string[] {
-    return this.#sound.flatMap((database) => this.attempt(database, () => database.expire(before)) ?? []);
+    return this.#undamaged.flatMap((database) => this.attempt(database, () => database.expire(before)) ?? []);
   }
 
   /** Gives undefined if the work meets damage. */
@@ -69,7 +69,7 @@ export class DataFolder implements Disposable {
     for (const database of this.#databases) database[Symbol.dispose]();
   }
 
-  get #sound(): Database[] {
+  get #undamaged(): Database[] {
     return this.#databases.filter((database) => !this.#damaged.has(database));
   }
 

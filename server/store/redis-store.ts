@@ -2,22 +2,19 @@
 // it. So a room reopens exactly once, and a process that wakes from a long pause cannot overwrite its successor.
 import { type Redis, ReplyError } from "ioredis";
 import { isSpectatorId, spectatorIdOf } from "../room-ids.ts";
-import type { Claim, Holder, Loss, Store, Write, WriteOutcome } from "./store.ts";
+import type { Claim, ClaimLoss, RoomProcess, Store, Write, WriteOutcome } from "./store.ts";
+import { LEASE_MS, OUTAGE_MS } from "./tuning.ts";
 
-/** How long after its process dies a room can reopen. Leases are renewed every second. */
-const LEASE_MS = 4000;
-/** Any process's renewal sets it, and it runs out before a lease does. */
-const PULSE_MS = 2000;
-
-// If no process has been heard for a while, Redis was down, stalled or out of reach. Then leases have run out and saves
-// may be old or gone, so no room is woken until those that played on have had time to say so.
-const PULSE = `
-  if not redis.call("SET", "muster:pulse", 1, "PX", ${PULSE_MS}, "GET") then
+// If no process has renewed for a while, Redis was down, stalled or out of reach. Then leases have run out and saves
+// may be old or gone, so no room is loaded until the processes that still run rooms have had time to
+// renew their leases.
+const HEARTBEAT = `
+  if not redis.call("SET", "muster:pulse", 1, "PX", ${OUTAGE_MS}, "GET") then
     redis.call("SET", "muster:settling", 1, "PX", ${LEASE_MS})
   end`;
 // In the other scripts, the keys are the room's save, its lease and its spectators' id. The first arguments are the process
 // and the generation of its claim.
-const CLAIM = `${PULSE}
+const CLAIM = `${HEARTBEAT}
   local holder = redis.call("GET", KEYS[2])
   if holder and holder ~= ARGV[1] then return {"held", holder} end
   if redis.call("EXISTS", "muster:settling") == 1 then return {"held"} end
@@ -26,7 +23,7 @@ const CLAIM = `${PULSE}
   redis.call("HSET", KEYS[1], "claimant", ARGV[1])
   redis.call("HINCRBY", KEYS[1], "generation", 1)
   return {"claimed", redis.call("HGETALL", KEYS[1])}`;
-// A claimant of an earlier generation is no successor: Redis has come back with a save from before this process's claim.
+// A claim of an earlier generation does not take the room: it means that Redis restarted from an older snapshot.
 const CHECK_CLAIM = `
   local claim = redis.call("HMGET", KEYS[1], "claimant", "generation")
   local mine = claim[1] == ARGV[1]
@@ -60,7 +57,7 @@ export class RedisStore implements Store {
   #outages = 0;
   readonly #writtenAfter = new Map<string, number>();
 
-  constructor(redis: Redis, me: Holder, keepMs: number) {
+  constructor(redis: Redis, me: RoomProcess, keepMs: number) {
     this.#redis = redis;
     this.#me = JSON.stringify(me);
     this.#keepMs = String(Math.ceil(keepMs));
@@ -70,7 +67,7 @@ export class RedisStore implements Store {
 
   async claim(id: string): Promise<Claim> {
     // An unknown spectators' id goes on as a room's id, which is unknown too.
-    const roomId = (isSpectatorId(id) && (await this.#reach(this.#redis.get(spectatorKey(id))))) || id;
+    const roomId = (isSpectatorId(id) && (await this.#withSafeError(this.#redis.get(spectatorKey(id))))) || id;
     const [outcome, detail] = await this.#run<[Buffer, (Buffer | Buffer[])?]>(CLAIM, roomId);
     if (String(outcome) === "missing") return { outcome: "missing" };
     if (!Array.isArray(detail)) return { outcome: "held", holder: detail && JSON.parse(String(detail)) };
@@ -101,13 +98,13 @@ export class RedisStore implements Store {
     await this.#run(RELEASE, roomId);
   }
 
-  async renew(roomIds: string[]): Promise<Map<string, Loss>> {
-    const losses = new Map<string, Loss>();
+  async renew(roomIds: string[]): Promise<Map<string, ClaimLoss>> {
+    const losses = new Map<string, ClaimLoss>();
     const renew = async (roomId: string): Promise<void> => {
       const loss = (await this.#run(RENEW, roomId)) ?? (this.#mayBeOld(roomId) && "missing");
-      if (loss) losses.set(roomId, String(loss) as Loss);
+      if (loss) losses.set(roomId, String(loss) as ClaimLoss);
     };
-    await Promise.all([this.#reach(this.#redis.eval(PULSE, 0)), ...roomIds.map(renew)]);
+    await Promise.all([this.#withSafeError(this.#redis.eval(HEARTBEAT, 0)), ...roomIds.map(renew)]);
     return losses;
   }
 
@@ -123,11 +120,11 @@ export class RedisStore implements Store {
     const keys = [`muster:room:${roomId}`, `muster:lease:${roomId}`, spectatorKey(roomId)];
     const claim = [this.#me, this.#generations.get(roomId) ?? "0"];
     const command = this.#redis.callBuffer("eval", [script, keys.length, ...keys, ...claim, ...values]);
-    return this.#reach(command) as Promise<Answer>;
+    return this.#withSafeError(command) as Promise<Answer>;
   }
 
-  /** The client's own errors carry the whole command, with the room's id and its save. */
-  #reach<Answer>(command: Promise<Answer>): Promise<Answer> {
+  /** Replaces ioredis's errors, which carry the whole command, with the room's id and its save. */
+  #withSafeError<Answer>(command: Promise<Answer>): Promise<Answer> {
     return command.catch((error: Error) => {
       const { message } = error;
       throw new Error(error instanceof ReplyError ? message : `Redis cannot be reached: ${message}`);

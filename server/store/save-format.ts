@@ -8,10 +8,9 @@ import { PLAYER_COLORS, TURN_MS } from "../../shared/protocol/commands.ts";
 import { Grid } from "../../shared/world/grid.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { flag, listOf, read, someFields, wholeNumber } from "../../shared/world/schema.ts";
+import { BLOCK_ITEMS } from "./tuning.ts";
 
 const SAVE_VERSION = 1;
-/** The frames and edits of the segment that is still growing are written in blocks of this many. */
-const BLOCK = 8;
 
 const anyText = v.string("text");
 const player = someFields({ id: anyText, name: anyText, color: wholeNumber(0, PLAYER_COLORS - 1), spectator: flag });
@@ -37,10 +36,10 @@ export interface RoomSave {
   recording: Recording;
 }
 
-/** A part need not be written again while its `mark` holds the very same items. */
+/** A part need not be written again while its `dependencies` are the same, by identity. */
 export interface Part {
   value: unknown;
-  mark: readonly unknown[];
+  dependencies: readonly unknown[];
 }
 
 const segmentNames = new WeakMap<Segment, string>();
@@ -48,13 +47,13 @@ let lastSegment = 0;
 
 export function toParts({ room, origin, recording }: RoomSave): Map<string, Part> {
   const parts = new Map<string, Part>();
-  const add = (name: string, value: unknown, mark: readonly unknown[] = [value]): string => {
-    parts.set(name, { value, mark });
+  const add = (name: string, value: unknown, dependencies: readonly unknown[] = [value]): string => {
+    parts.set(name, { value, dependencies });
     return name;
   };
   const addBlocks = (name: string, items: readonly unknown[]): string[] =>
-    Array.from({ length: Math.ceil(items.length / BLOCK) }, (_, at) => {
-      const block = items.slice(at * BLOCK, (at + 1) * BLOCK);
+    Array.from({ length: Math.ceil(items.length / BLOCK_ITEMS) }, (_, at) => {
+      const block = items.slice(at * BLOCK_ITEMS, (at + 1) * BLOCK_ITEMS);
       return add(`${name}/${at}`, block, block);
     });
   // The last board is left out, since the first and the edits give it.

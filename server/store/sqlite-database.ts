@@ -4,6 +4,7 @@ import { DatabaseSync, type SQLTagStore } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { spectatorIdOf } from "../room-ids.ts";
 import type { Parts, Write } from "./store.ts";
+import { BUSY_TIMEOUT_MS } from "./tuning.ts";
 
 const SCHEMA_VERSION = 1;
 /** With a write-ahead log, a commit outlives the process without waiting for the disk. */
@@ -22,7 +23,6 @@ const SCHEMA = `
 const SQLITE_READONLY = 8;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
-const BUSY_MS = 5000;
 
 export const DAMAGED = "the server's saves are damaged";
 
@@ -44,7 +44,7 @@ export class Database implements Disposable {
     // SQLite would take an empty file for a new one, and delete the log beside it.
     if (size === 0) throw new UnreadableFile(DAMAGED, { cause: "it is empty" });
     this.file = file;
-    this.#database = readOnly ? openWithoutWriting(file) : new DatabaseSync(file, { timeout: BUSY_MS });
+    this.#database = readOnly ? openWithoutWriting(file) : new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
     this.#sql = this.#database.createTagStore();
     try {
       this.#check(size);

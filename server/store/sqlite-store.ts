@@ -6,10 +6,8 @@ import { isSpectatorId } from "../room-ids.ts";
 import { DataFolder } from "./data-folder.ts";
 import { lockFile } from "./file-lock.ts";
 import { isReadOnly } from "./sqlite-database.ts";
-import type { Claim, Loss, Parts, Store, StoreLog, Write, WriteOutcome } from "./store.ts";
-
-const EXPIRY_CHECK_MS = 3_600_000;
-const OPENING_MS = 5000;
+import type { Claim, ClaimLoss, Parts, Store, StoreLog, Write, WriteOutcome } from "./store.ts";
+import { EXPIRY_CHECK_MS, OPEN_TIMEOUT_MS } from "./tuning.ts";
 
 export class SqliteStore implements Store {
   readonly #folder: string;
@@ -74,14 +72,14 @@ export class SqliteStore implements Store {
   async release(roomId: string): Promise<void> {
     const lock = this.#locks.get(roomId);
     lock?.[Symbol.dispose]();
-    // No save ever landed, so none will expire and take the file with it.
+    // A lock file is deleted when its save expires, and this room was never saved.
     if (lock && !this.#savedAt.has(roomId)) rmSync(this.#lockFileOf(roomId), { force: true });
     this.#locks.delete(roomId);
     this.#savedAt.delete(roomId);
   }
 
-  /** A lock needs no renewing. This takes those that could not be had before. */
-  async renew(roomIds: string[]): Promise<Map<string, Loss>> {
+  /** A lock needs no renewing. This retries the locks that could not be taken before. */
+  async renew(roomIds: string[]): Promise<Map<string, ClaimLoss>> {
     return new Map(roomIds.filter((roomId) => this.#isTaken(roomId)).map((roomId) => [roomId, "taken"]));
   }
 
@@ -96,7 +94,7 @@ export class SqliteStore implements Store {
     if (this.#data) return this.#data;
     mkdirSync(join(this.#folder, "locks"), { recursive: true, mode: 0o700 });
     // Two servers that start at once must not both make the first file.
-    using _ = lockFile(join(this.#folder, "locks", "folder"), { waitMs: OPENING_MS });
+    using _ = lockFile(join(this.#folder, "locks", "folder"), { waitMs: OPEN_TIMEOUT_MS });
     this.#data = new DataFolder(this.#folder, this.#log);
     this.#data.writable();
     return this.#data;

@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import { type Remote, Thread } from "../threads.ts";
-import type { Claim, Loss, Store, StoreLog, Write, WriteOutcome } from "./store.ts";
+import type { Claim, ClaimLoss, Store, StoreLog, Write, WriteOutcome } from "./store.ts";
 import type { StoreOptions } from "./worker.ts";
 
 /** A store on a thread of its own. If that thread dies, the next call starts another. */
@@ -28,7 +28,7 @@ export class StoreThread implements Store {
     return this.#store.release(roomId);
   }
 
-  async renew(roomIds: string[]): Promise<Map<string, Loss>> {
+  async renew(roomIds: string[]): Promise<Map<string, ClaimLoss>> {
     return this.#store.renew(roomIds);
   }
 

@@ -11,7 +11,7 @@ export interface Write {
 }
 
 /** A process of the cluster. */
-export interface Holder {
+export interface RoomProcess {
   processId: string;
   publicAddress?: string;
 }
@@ -23,11 +23,11 @@ export type Claim =
   /** It is not among the saves that can be read, and some cannot. */
   | { outcome: "unreadable"; reason: string }
   /** `holder` is absent if the process is not one that clients can be sent to. */
-  | { outcome: "held"; holder?: Holder };
+  | { outcome: "held"; holder?: RoomProcess };
 
 /** `missing`: the save is gone, so write it whole. `taken`: another process runs the room now. */
-export type Loss = "missing" | "taken";
-export type WriteOutcome = "saved" | Loss;
+export type ClaimLoss = "missing" | "taken";
+export type WriteOutcome = "saved" | ClaimLoss;
 
 export interface Store {
   /** Takes the id of either of a room's links. */
@@ -36,7 +36,7 @@ export interface Store {
   write(roomId: string, write: Write): Promise<WriteOutcome>;
   release(roomId: string): Promise<void>;
   /** Keeps this process's claims alive, and tells of those that are lost. */
-  renew(roomIds: string[]): Promise<Map<string, Loss>>;
+  renew(roomIds: string[]): Promise<Map<string, ClaimLoss>>;
   close(): Promise<void>;
 }
 

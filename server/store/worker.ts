@@ -1,9 +1,9 @@
 // The store's thread. SQLite's calls block, and a large save takes long to encode for Redis.
 import { workerData } from "node:worker_threads";
 import { answerCalls } from "../threads.ts";
-import type { Holder, Store, StoreLog } from "./store.ts";
+import type { RoomProcess, Store, StoreLog } from "./store.ts";
 
-export type StoreOptions = { keepMs: number } & ({ folder: string } | { redisUrl: string; me: Holder });
+export type StoreOptions = { keepMs: number } & ({ folder: string } | { redisUrl: string; me: RoomProcess });
 
 const options: StoreOptions = workerData;
 const open = await opener();

@@ -68,7 +68,7 @@ it("a proxy's refusals during a restart are not final, and Muster's own word tha
 
   const claim = vi.spyOn(server.services.store, "claim").mockResolvedValue({ outcome: "missing" });
   onTestFinished(() => claim.mockRestore());
-  await server.directory.rooms.get(host.roomId)?.close();
+  await server.roomManager.rooms.get(host.roomId)?.close();
   await eventually(() =>
     expect([guest.status, guest.closeReason]).toEqual(["closed", expect.stringMatching("no such room")]),
   );
@@ -90,7 +90,7 @@ it("a client that was too busy to send heartbeats does not take that for a cut",
 it("a socket that comes late does not push out the one that its client has opened since", async () => {
   const host = await drawnRoom(server, FIELD);
   const { roomId, seat } = host;
-  const late = await server.directory.join(roomId, { seat });
+  const late = await server.roomManager.join(roomId, { seat });
   const current = await enter(server, { roomId, seat });
   await expect(new Client(server.url).consumeSeatReservation(late)).rejects.toMatchObject({ code: 409 });
   await current.step();

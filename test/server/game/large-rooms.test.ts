@@ -38,7 +38,7 @@ it("a large room plays off the main thread, with every command, and wakes as it 
   await expectServerState(guest);
 
   const before = outline(host);
-  await server.directory.rooms.get(host.roomId)?.close();
+  await server.roomManager.rooms.get(host.roomId)?.close();
   await eventually(() => host.recording());
   expect(outline(host)).toEqual(before);
   await host.reset();
@@ -98,7 +98,7 @@ it("a large room outlives its planner's thread and its own", async () => {
   await server.services.planners.workers[0].terminate();
   await host.order({ units: [0], target: [2, 0] });
   await stepToTheEnd(host);
-  await eventually(() => expect(server.directory.rooms.get(host.roomId)?.saved).toBe(true));
+  await eventually(() => expect(server.roomManager.rooms.get(host.roomId)?.saved).toBe(true));
   const statuses: string[] = [];
   host.on("status", (status) => statuses.push(status));
   const [{ thread }] = await read.mock.results[0].value;

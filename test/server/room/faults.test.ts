@@ -8,7 +8,7 @@ const FIELD = ["a.........", ".........."];
 
 const limit = (changes) => servers.limit(server, changes);
 
-const socketOf = (client) => server.directory.rooms.get(client.roomId)?.clients.at(-1)?.ref as never as WebSocket;
+const socketOf = (client) => server.roomManager.rooms.get(client.roomId)?.clients.at(-1)?.ref as never as WebSocket;
 
 describe("a client whose socket stalls", () => {
   /** Fills the kernel's buffers, so that later patches wait in the server's memory. */
@@ -66,7 +66,7 @@ it("a room whose jobs bring down one thread after another is taken off them", as
   host.on("status", (status) => statuses.push(status));
   const { planners } = server.services;
   for (const x of [1, 2]) {
-    await Promise.all([...server.directory.rooms.values()].map((room) => room.id !== host.roomId && room.close()));
+    await Promise.all([...server.roomManager.rooms.values()].map((room) => room.id !== host.roomId && room.close()));
     await host.order({ units: [0], target: [x, 0] });
     expect(statuses).toEqual([]);
     const [worker] = planners.workers;
@@ -127,7 +127,9 @@ it("commands past the rate limit are refused, and the seat is kept", async () =>
 });
 
 it("a full server sends its empty rooms to sleep, and then refuses with a clear message", async () => {
-  await eventually(() => expect([...server.directory.rooms.values()].every(({ idleMs }) => idleMs > 2000)).toBe(true));
+  await eventually(() =>
+    expect([...server.roomManager.rooms.values()].every(({ idleMs }) => idleMs > 2000)).toBe(true),
+  );
   limit({ maxRooms: 1 });
   await drawnRoom(server, FIELD);
   await expect(drawnRoom(server, FIELD)).rejects.toMatchObject({
@@ -137,11 +139,11 @@ it("a full server sends its empty rooms to sleep, and then refuses with a clear 
 });
 
 it("rooms that are asked for at once do not overrun the limit", async () => {
-  await Promise.all([...server.directory.rooms.values()].map((room) => room.close()));
+  await Promise.all([...server.roomManager.rooms.values()].map((room) => room.close()));
   limit({ maxRooms: 3 });
   const outcomes = await Promise.allSettled(Array.from({ length: 12 }, () => drawnRoom(server, FIELD)));
   expect(outcomes.map(({ reason }) => reason?.code).toSorted()).toEqual([...Array(9).fill(503), ...Array(3)]);
-  expect(server.directory.rooms.size).toBe(3);
+  expect(server.roomManager.rooms.size).toBe(3);
 });
 
 it("those who race for a room's last seat are refused with 503", async () => {
@@ -153,11 +155,11 @@ it("those who race for a room's last seat are refused with 503", async () => {
 });
 
 it("a room that fails to open leaves nothing behind", async () => {
-  await Promise.all([...server.directory.rooms.values()].map((room) => room.close()));
+  await Promise.all([...server.roomManager.rooms.values()].map((room) => room.close()));
   const score = vi.spyOn(Match.prototype, "score").mockImplementationOnce(() => expect.fail("a fault"));
   const release = vi.spyOn(server.services.store, "release");
   onTestFinished(() => void [score.mockRestore(), release.mockRestore()]);
   await expect(drawnRoom(server, FIELD)).rejects.toMatchObject({ code: 500 });
   await eventually(() => expect(release).toHaveBeenCalled());
-  expect(server.directory.rooms.size).toBe(0);
+  expect(server.roomManager.rooms.size).toBe(0);
 });

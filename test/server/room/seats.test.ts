@@ -4,7 +4,7 @@ import { drawnRoom, enter, eventually, metric, unreliableLine } from "../../supp
 
 const server = servers.serverForFile();
 const FIELD = ["a.....", "......"];
-const sleep = (room) => server.directory.rooms.get(room.roomId)?.close();
+const sleep = (room) => server.roomManager.rooms.get(room.roomId)?.close();
 const names = (room) => room.players.map(({ name }) => name);
 
 describe("a seat", () => {

@@ -5,7 +5,7 @@ import * as servers from "../../support/servers.ts";
 import { drawnRoom, enter, eventually, outline, stepToTheEnd } from "../../support/servers.ts";
 
 const server = servers.serverForFile({ messagesPerSecond: 100_000 });
-const sleep = (room) => server.directory.rooms.get(room.roomId)?.close();
+const sleep = (room) => server.roomManager.rooms.get(room.roomId)?.close();
 
 function openDatabase() {
   const database = new DatabaseSync(join(server.services.settings.data, "rooms.sqlite"), { timeout: 30_000 });
@@ -21,7 +21,7 @@ it("an empty room leaves memory, and wakes on a visit as it was", async () => {
   const before = outline(host);
   server.services.settings.idleSeconds = 0.01;
   await host.disconnect();
-  await eventually(() => expect(server.directory.rooms.size).toBe(0));
+  await eventually(() => expect(server.roomManager.rooms.size).toBe(0));
   server.services.settings.idleSeconds = 30;
   const visits = await Promise.all([host.seat, undefined].map((seat) => enter(server, { roomId: host.roomId, seat })));
   expect(visits.map(outline)).toEqual([before, before]);
@@ -33,11 +33,11 @@ it("an empty room leaves memory, and wakes on a visit as it was", async () => {
 
 it("a seat that was reserved and never taken does not keep a room from closing", async () => {
   const host = await drawnRoom(server, ["a"]);
-  const room = server.directory.rooms.get(host.roomId);
+  const room = server.roomManager.rooms.get(host.roomId);
   Object.assign(room as object, { seatReservationTimeout: 100 });
-  await server.directory.join(host.roomId, { seat: "somebody-who-never-comes" });
+  await server.roomManager.join(host.roomId, { seat: "somebody-who-never-comes" });
   await sleep(host);
-  await eventually(() => expect(server.directory.rooms.get(host.roomId)).not.toBe(room));
+  await eventually(() => expect(server.roomManager.rooms.get(host.roomId)).not.toBe(room));
 });
 
 it("a save writes only what has changed, and the pieces make the whole recording", async () => {
@@ -86,7 +86,7 @@ it("a write that fails halfway leaves the last save, tells the players, and is m
   const before = stored();
   await host.spawn({ cells: [[1, 0]] });
   await eventually(() => expect(host.saveFault).toBe("the server cannot save this room: its disk is full"));
-  expect([stored(), server.directory.rooms.get(host.roomId)?.saved]).toEqual([before, false]);
+  expect([stored(), server.roomManager.rooms.get(host.roomId)?.saved]).toEqual([before, false]);
   database.exec("DROP TRIGGER full");
   await eventually(() => expect(host.saveFault).toBeUndefined());
   await sleep(host);
@@ -97,7 +97,7 @@ it("a room that rests is saved again before its save can expire", async () => {
   const host = await drawnRoom(server, ["a"]);
   const database = openDatabase();
   const savedAt = () => database.prepare("SELECT saved_at FROM rooms WHERE id = ?").get(host.roomId)?.saved_at;
-  await eventually(() => expect(server.directory.rooms.get(host.roomId)?.saved).toBe(true));
+  await eventually(() => expect(server.roomManager.rooms.get(host.roomId)?.saved).toBe(true));
   const before = savedAt();
   servers.limit(server, { keepDays: 1e-6 });
   await eventually(() => expect(savedAt()).toBeGreaterThan(before + 1500));

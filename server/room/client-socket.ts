@@ -14,12 +14,7 @@ import {
 import { nextPass } from "../next-pass.ts";
 import type { Services } from "../services.ts";
 import { MB } from "../settings.ts";
-
-/** The most that is written in one go, so that a hundred joiners of a large room hold up no clock. */
-const BURST_BYTES = 32_768;
-/** After so many heartbeats without a byte from the client, it is pinged. A hidden tab's timers may be asleep. */
-const PING_AFTER = 2;
-const DROP_AFTER = 20;
+import { DROP_AFTER_HEARTBEATS, PING_AFTER_HEARTBEATS, WRITE_BATCH_BYTES } from "./tuning.ts";
 
 interface Message {
   frames: Iterator<Uint8Array, void>;
@@ -27,7 +22,7 @@ interface Message {
   onDone?(): void;
 }
 
-export class Wire {
+export class ClientSocket {
   /** Takes the pieces of the client's payloads. */
   onPiece: ((body: Buffer) => void) | undefined;
   readonly #socket: WebSocket;
@@ -39,15 +34,15 @@ export class Wire {
   #queuedBytes = 0;
   #draining = false;
   #bytesRead = 0;
-  #unheard = 0;
+  #missedHeartbeats = 0;
 
   constructor(socket: WebSocket, tcp: Socket, services: Pick<Services, "settings" | "metrics" | "log">) {
     this.#socket = socket;
     this.#tcp = tcp;
     this.#services = services;
-    const heart = setInterval(() => this.#beat(), HEARTBEAT_MS).unref();
+    const heartbeatTimer = setInterval(() => this.#heartbeat(), HEARTBEAT_MS).unref();
     socket.on("close", () => {
-      clearInterval(heart);
+      clearInterval(heartbeatTimer);
       for (const { onDone } of [...this.#messages.splice(0), ...this.#downloads.splice(0)]) onDone?.();
     });
     // Colyseus decodes a frame's head unguarded, and an error there would end the process.
@@ -68,7 +63,7 @@ export class Wire {
     const { settings, metrics } = this.#services;
     const backlog = this.#queuedBytes - (this.#messages[0]?.bytes ?? 0);
     if (backlog > settings.backlogMb * MB && this.#isOpen) {
-      // A client that has fallen this far behind is better off coming back for the present.
+      // Reconnecting and getting the present state is quicker than working through such a backlog.
       metrics.faults.inc({ kind: "slow_client" });
       this.#socket.terminate();
     }
@@ -116,7 +111,7 @@ export class Wire {
 
   #writeFrame(frame: Uint8Array): void {
     this.#services.metrics.sent.inc(frame.length);
-    this.#draining = this.#socket.bufferedAmount + frame.length >= BURST_BYTES;
+    this.#draining = this.#socket.bufferedAmount + frame.length >= WRITE_BATCH_BYTES;
     const resume = (): void => {
       this.#draining = false;
       this.#write();
@@ -125,14 +120,14 @@ export class Wire {
   }
 
   /** Any byte counts as a sign of life: on a slow link, a pong waits behind all that was sent before its ping. */
-  #beat(): void {
+  #heartbeat(): void {
     const { bytesRead } = this.#tcp;
-    this.#unheard = bytesRead === this.#bytesRead ? this.#unheard + 1 : 0;
+    this.#missedHeartbeats = bytesRead === this.#bytesRead ? this.#missedHeartbeats + 1 : 0;
     this.#bytesRead = bytesRead;
-    if (this.#unheard >= DROP_AFTER) this.#socket.terminate();
+    if (this.#missedHeartbeats >= DROP_AFTER_HEARTBEATS) this.#socket.terminate();
     if (!this.#isOpen) return;
-    if (this.#unheard >= PING_AFTER) this.#socket.ping();
+    if (this.#missedHeartbeats >= PING_AFTER_HEARTBEATS) this.#socket.ping();
     this.#services.metrics.sent.inc(2);
-    this.#socket.send(Uint8Array.of(FRAME.heartbeat, this.#unheard));
+    this.#socket.send(Uint8Array.of(FRAME.heartbeat, this.#missedHeartbeats));
   }
 }

@@ -1,37 +1,36 @@
-// Makes rooms, finds them wherever they run, and wakes those that sleep.
+// Makes rooms, finds them wherever they run, and loads from the store those that are not in memory.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type IRoomCache, matchMaker } from "@colyseus/core";
 import { type JoinRequest, ROOM_NAME, type RoomListing } from "../../shared/protocol/commands.ts";
 import { InputError } from "../../shared/world/input-error.ts";
-import { Refusal } from "../http/refusal.ts";
+import { HttpError } from "../http/http-error.ts";
 import { requireMemory } from "../memory.ts";
 import { joinRequest, read } from "../requests.ts";
 import { channelOf, isSpectatorId, logNameOf, newRoomId, playerIdOf } from "../room-ids.ts";
 import type { Services } from "../services.ts";
-import { causeOf, type Holder } from "../store/store.ts";
-import { type Admission, MusterRoom, REFUSALS, type RoomOptions } from "./room.ts";
+import { causeOf, type RoomProcess } from "../store/store.ts";
+import { type Admission, JOIN_ERRORS, MusterRoom, type RoomOptions } from "./room.ts";
+import {
+  CRASH_LOOP_MS,
+  EVICTION_IDLE_MS,
+  JOIN_RETRY_MS,
+  JOIN_TIMEOUT_MS,
+  LEASE_RENEWAL_MS,
+  LISTED_ROOMS,
+} from "./tuning.ts";
 
 const ROOM_ID = /^[\w-]{1,64}$/;
-/** Long enough for the lease of a dead process to run out. */
-const JOIN_PATIENCE_MS = 10_000;
-const JOIN_RETRY_MS = 100;
-const RENEW_MS = 1000;
-/** A room that fails again this soon is not reopened until someone visits it anew. */
-const RELAPSE_MS = 60_000;
-/** Someone with a reserved seat has come by now. */
-const ARRIVAL_MS = 2000;
-const LISTED_ROOMS = 200;
 
 type Reservation = Awaited<ReturnType<typeof matchMaker.reserveSeatFor>>;
 
-export class Directory {
+export class RoomManager {
   /** The rooms of this process by their ids, until they have been saved and released. */
   readonly rooms = new Map<string, MusterRoom>();
   readonly #services: Services;
   /** By channel, which both of a room's links lead to. */
-  readonly #waking = new Map<string, Promise<Holder | undefined>>();
+  readonly #loading = new Map<string, Promise<RoomProcess | undefined>>();
   readonly #failed = new Set<string>();
-  readonly #renewal = setInterval(() => this.#renew(), RENEW_MS).unref();
+  readonly #renewal = setInterval(() => this.#renew(), LEASE_RENEWAL_MS).unref();
   #opening = 0;
   #closed = false;
 
@@ -47,7 +46,7 @@ export class Directory {
   }
 
   async create(body: Uint8Array[]): Promise<Reservation> {
-    using _ = await this.#takePlace();
+    using _ = await this.#reserveSlot();
     const [match, { room, player }] = await this.#services.games.read("create", body);
     const id = newRoomId();
     const admission = admissionOf(id, player);
@@ -60,23 +59,23 @@ export class Directory {
     const admission = admissionOf(id, read(joinRequest, request));
     if (!ROOM_ID.test(id)) throw this.#noSuchRoom();
     const channel = channelOf(id);
-    for (const end = performance.now() + JOIN_PATIENCE_MS; performance.now() < end; await sleep(JOIN_RETRY_MS)) {
+    for (const end = performance.now() + JOIN_TIMEOUT_MS; performance.now() < end; await sleep(JOIN_RETRY_MS)) {
       const holder = await this.#find(id, channel);
       if (!holder) continue;
       const verdict = await matchMaker
         .remoteRoomCall<MusterRoom, "admit">(channel, "admit", [admission.player])
         .catch(() => undefined);
-      if (verdict === "removed" || verdict === "full") throw REFUSALS[verdict]();
+      if (verdict === "removed" || verdict === "full") throw JOIN_ERRORS[verdict]();
       if (typeof verdict !== "number") continue;
       const reservation = await this.#reserve(channel, holder, { ...admission, ticket: verdict }).catch(() => {});
       if (reservation) return reservation;
     }
-    throw new Refusal(503, "another server has this room open, and cannot be asked for it; try again in a moment");
+    throw new HttpError(503, "another server has this room open, and cannot be asked for it; try again in a moment");
   }
 
   async list(): Promise<RoomListing[]> {
     const rooms = await matchMaker.query<MusterRoom>({ name: ROOM_NAME, private: false }).catch(() => {
-      throw new Refusal(503, "the lobby cannot be read while Redis is down; try again in a moment");
+      throw new HttpError(503, "the lobby cannot be read while Redis is down; try again in a moment");
     });
     return rooms
       .flatMap(({ metadata }) => metadata?.listing ?? [])
@@ -94,46 +93,48 @@ export class Directory {
     return open.filter(({ saved }) => !saved).length;
   }
 
-  /** The process that runs a room, which is this one if it had to be woken. Undefined means not just now. */
-  async #find(id: string, channel: string): Promise<Holder | undefined> {
+  /** The process that runs a room, which is this one if it had to be loaded. Undefined means try again. */
+  async #find(id: string, channel: string): Promise<RoomProcess | undefined> {
     const room = this.rooms.values().find(({ roomId }) => roomId === channel);
     if (room) return room.closed ? undefined : matchMaker;
-    return this.#waking.getOrInsertComputed(channel, () => this.#wake(id).finally(() => this.#waking.delete(channel)));
+    return this.#loading.getOrInsertComputed(channel, () =>
+      this.#loadFromStore(id).finally(() => this.#loading.delete(channel)),
+    );
   }
 
-  async #wake(id: string): Promise<Holder | undefined> {
+  async #loadFromStore(id: string): Promise<RoomProcess | undefined> {
     const { store, games, log, metrics } = this.#services;
     const claim = await store.claim(id).catch((error) => {
       log.error({ room: logNameOf(id), reason: error.message }, "a save could not be fetched");
-      throw new Refusal(503, `the server cannot read its saves: ${causeOf(error)}`);
+      throw new HttpError(503, `the server cannot read its saves: ${causeOf(error)}`);
     });
     if (claim.outcome === "missing") throw this.#noSuchRoom();
     if (claim.outcome === "held") return claim.holder;
     if (claim.outcome === "unreadable")
-      throw new Refusal(422, `${claim.reason}, and this room is not among those that can be read`, { final: true });
+      throw new HttpError(422, `${claim.reason}, and this room is not among those that can be read`, { final: true });
     const { roomId, parts } = claim;
     try {
-      using _ = await this.#takePlace();
+      using _ = await this.#reserveSlot();
       const [match, data] = await games.read("save", parts);
       await this.#open({ id: roomId, data, match });
       return matchMaker;
     } catch (error) {
       await store.release(roomId).catch(() => {});
-      if (error instanceof Refusal || !(error instanceof InputError)) throw error;
+      if (error instanceof HttpError || !(error instanceof InputError)) throw error;
       metrics.faults.inc({ kind: "unreadable_save" });
       log.error({ room: logNameOf(roomId), err: error }, "a save is unreadable; it is left as it is");
-      throw new Refusal(422, `this room's save cannot be read: ${error.message}`, { final: true });
+      throw new HttpError(422, `this room's save cannot be read: ${error.message}`, { final: true });
     }
   }
 
   async #open({ id, data, match }: Pick<RoomOptions, "id" | "data" | "match">): Promise<void> {
     if (this.#closed) {
       void match.thread?.end();
-      throw REFUSALS.closing();
+      throw JOIN_ERRORS.closing();
     }
     const mayReopen = (): boolean => {
       if (this.#failed.has(id)) return false;
-      setTimeout(() => this.#failed.delete(id), RELAPSE_MS).unref();
+      setTimeout(() => this.#failed.delete(id), CRASH_LOOP_MS).unref();
       return Boolean(this.#failed.add(id));
     };
     const options: RoomOptions = { id, data, match, services: this.#services, mayReopen };
@@ -142,12 +143,12 @@ export class Directory {
     this.#services.log.info({ room: logNameOf(id), rooms: this.rooms.size }, "a room opened");
   }
 
-  /** Holds a place for a room that is opening. On a full server, an empty room goes to sleep early, if there is one. */
-  async #takePlace(): Promise<Disposable> {
+  /** Reserves a slot for a room that is opening. A full server unloads an empty room early, if there is one. */
+  async #reserveSlot(): Promise<Disposable> {
     const { maxRooms } = this.#services.settings;
     while (this.rooms.size + this.#opening >= maxRooms) {
-      const empty = this.rooms.values().find((room) => room.closed || (room.idleMs > ARRIVAL_MS && room.saved));
-      if (!empty) throw new Refusal(503, `the server is full, with ${maxRooms} rooms; try again later`);
+      const empty = this.rooms.values().find((room) => room.closed || (room.idleMs > EVICTION_IDLE_MS && room.saved));
+      if (!empty) throw new HttpError(503, `the server is full, with ${maxRooms} rooms; try again later`);
       await empty.close();
       this.#forget(empty);
     }
@@ -160,7 +161,7 @@ export class Directory {
     if (this.rooms.get(room.id) === room) this.rooms.delete(room.id);
   }
 
-  #reserve(channel: string, { processId, publicAddress }: Holder, admission: Admission): Promise<Reservation> {
+  #reserve(channel: string, { processId, publicAddress }: RoomProcess, admission: Admission): Promise<Reservation> {
     const room = { name: ROOM_NAME, roomId: channel, processId, publicAddress };
     return matchMaker.reserveSeatFor(room as IRoomCache, admission);
   }
@@ -172,10 +173,10 @@ export class Directory {
     for (const [id, loss] of losses) open.get(id)?.lose(loss);
   }
 
-  #noSuchRoom(): Refusal {
+  #noSuchRoom(): HttpError {
     const { keepDays } = this.#services.settings;
     const reason = `there is no such room; rooms are kept for ${keepDays} days after their last visit`;
-    return new Refusal(404, reason, { final: true });
+    return new HttpError(404, reason, { final: true });
   }
 }
 
