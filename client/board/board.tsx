@@ -2,19 +2,19 @@
 import { computed, effect } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { costText, formatNumber, stateText } from "../format.ts";
 import { listenToPointers } from "../input/pointer.ts";
 import { LaneName } from "../panels/controls.tsx";
-import { flash, sparks } from "../state/live-picture.ts";
+import { repairHighlight, wallHighlights } from "../state/live-snapshot.ts";
 import { isDark, reducedMotion } from "../state/preferences.ts";
-import { review, shownLanes, shownScores } from "../state/review.ts";
+import { replay, shownLanes, shownScores } from "../state/replay.ts";
 import { connection, hues, others, room } from "../state/room.ts";
-import { camera, canvasSize, laneNames, lookOfLane, mapSize, panes, picture } from "../state/stage.ts";
 import * as view from "../state/view.ts";
-import { costText, figure, stateText } from "../wording.ts";
+import { camera, canvasSize, laneNames, laneStyleOf, mapSize, panes, snapshot } from "../state/viewport.ts";
 import { clamp, originOf } from "./camera.ts";
-import { type Frame, Painter } from "./painter.ts";
+import { readPalette } from "./canvas.ts";
 import { CAPTION_HEIGHT } from "./panes.ts";
-import { readPalette } from "./pen.ts";
+import { type Frame, Renderer } from "./renderer.ts";
 
 /** The width that a caption needs, even over a narrow map. */
 const CAPTION_WIDTH = 220;
@@ -22,10 +22,10 @@ const CAPTION_WIDTH = 220;
 const palette = computed(() => ({ isDark: isDark.value, ...readPalette() }));
 
 const frame = computed((): Frame | undefined => {
-  if (!picture.value) return undefined;
-  const isLive = !review.value;
+  if (!snapshot.value) return undefined;
+  const isLive = !replay.value;
   return {
-    picture: picture.value,
+    snapshot: snapshot.value,
     size: canvasSize.value,
     panes: panes.value,
     camera: camera.value,
@@ -33,13 +33,13 @@ const frame = computed((): Frame | undefined => {
     ghosts: view.layout.value === "ghosts",
     reducedMotion: reducedMotion.value,
     hues: hues.value,
-    lookOf: lookOfLane.value,
+    styleOf: laneStyleOf.value,
     selection: view.selection.value,
     othersSelections: isLive ? others.value.map(({ hue, selection }) => ({ hue, units: selection })) : [],
-    flash: isLive ? flash.value : undefined,
-    sparks: isLive ? sparks.value : [],
-    ping: view.ping.value,
-    draft: view.draft.value,
+    repairHighlight: isLive ? repairHighlight.value : undefined,
+    wallHighlights: isLive ? wallHighlights.value : [],
+    orderMarker: view.orderMarker.value,
+    pendingCells: view.pendingCells.value,
     box: view.box.value,
     cursor: view.cursor.value,
     inspected: view.inspected.value,
@@ -47,11 +47,11 @@ const frame = computed((): Frame | undefined => {
 });
 
 /** Redraws at most once a frame, and not at all while nothing changes. Returns the function that stops it. */
-function keepPainted(ground: HTMLCanvasElement, canvas: HTMLCanvasElement): () => void {
-  const painter = new Painter(ground, canvas);
+function startRenderLoop(terrainCanvas: HTMLCanvasElement, canvas: HTMLCanvasElement): () => void {
+  const renderer = new Renderer(terrainCanvas, canvas);
   let request = 0;
   const paint = (): void => {
-    const isMoving = frame.value && painter.draw(frame.value, performance.now());
+    const isMoving = frame.value && renderer.draw(frame.value, performance.now());
     request = isMoving ? requestAnimationFrame(paint) : 0;
   };
   const observer = new ResizeObserver(([{ contentRect }]) => {
@@ -63,7 +63,7 @@ function keepPainted(ground: HTMLCanvasElement, canvas: HTMLCanvasElement): () =
       if (frame.value) request ||= requestAnimationFrame(paint);
     }),
     effect(() => {
-      const cell = review.value ? undefined : view.cursor.value?.cell;
+      const cell = replay.value ? undefined : view.cursor.value?.cell;
       connection.value?.point({ cursor: cell ? [cell[0] + 0.5, cell[1] + 0.5] : null });
     }),
     effect(() => connection.value?.point({ selection: [...view.selection.value] })),
@@ -76,16 +76,16 @@ function keepPainted(ground: HTMLCanvasElement, canvas: HTMLCanvasElement): () =
 }
 
 export function Board(): VNode {
-  const ground = useRef<HTMLCanvasElement>(null);
+  const terrainCanvas = useRef<HTMLCanvasElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
-    if (!ground.current || !canvas.current) return;
+    if (!terrainCanvas.current || !canvas.current) return;
     listenToPointers(canvas.current);
-    return keepPainted(ground.current, canvas.current);
+    return startRenderLoop(terrainCanvas.current, canvas.current);
   }, []);
   return (
     <div class="board" data-tool={view.tool.value}>
-      <canvas ref={ground} />
+      <canvas ref={terrainCanvas} />
       {/* biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: the role lets arrow keys past a screen reader. */}
       <canvas ref={canvas} tabIndex={0} role="application" aria-label="The board. Press ? for its keys." />
       <MapFrames />
@@ -112,7 +112,7 @@ function MapFrames(): VNode[] {
 
 function Cursors(): VNode[] {
   const { width, height } = mapSize.value;
-  return (review.value ? [] : others.value).flatMap(({ player, name, hue, cursor }) =>
+  return (replay.value ? [] : others.value).flatMap(({ player, name, hue, cursor }) =>
     cursor ? (
       <span
         key={player}
@@ -146,7 +146,7 @@ function Captions(): VNode[] {
         <LaneName lane={name} />
         {score && <span class={`state ${score.state}`}>{stateText(score, { withKind: true })}</span>}
         {score && (
-          <b>{isEndless ? `${figure(score.deliveries)} delivered` : costText(score, room.value?.laneChoices)}</b>
+          <b>{isEndless ? `${formatNumber(score.deliveries)} delivered` : costText(score, room.value?.laneChoices)}</b>
         )}
       </p>
     );

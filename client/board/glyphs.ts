@@ -1,7 +1,9 @@
-// The small figures that stand on cells. Each is a plain shape of its own: a canvas records those tens of times faster
+// The shapes drawn on cells. Each is a plain shape of its own: a canvas records those tens of times faster
 // than images, and paints them faster than one long path.
-import type { Corners } from "./looks.ts";
-import type { Pen } from "./pen.ts";
+
+import type { DrawContext } from "./canvas.ts";
+import type { Corners } from "./lane-styles.ts";
+import { MOST_SMALL_RINGS } from "./tuning.ts";
 
 /** Where to draw: x and y by turns, in pixels. */
 export type Places = readonly number[];
@@ -10,7 +12,6 @@ export type Places = readonly number[];
 const SMALLEST_CELL = 4;
 /** Below this many, they lose their detail. */
 const DETAIL_CELL = 12;
-const MOST_SMALL_RINGS = 200;
 /** A unit's radius, in cells. */
 const RADIUS = 0.37;
 
@@ -24,11 +25,11 @@ interface Style {
   corners?: Corners;
 }
 
-function cellOf({ scale }: Pen): number {
+function cellOf({ scale }: DrawContext): number {
   return Math.max(scale, SMALLEST_CELL);
 }
 
-function draw({ context }: Pen, places: Places, radius: number, style: Style): void {
+function draw({ context }: DrawContext, places: Places, radius: number, style: Style): void {
   const { colour, alpha = 1, outline, dash, corners } = style;
   context.save();
   context.fillStyle = context.strokeStyle = colour;
@@ -51,8 +52,14 @@ function draw({ context }: Pen, places: Places, radius: number, style: Style): v
   context.restore();
 }
 
-function drawRectangles(pen: Pen, places: Places, width: number, height: number, { colour, alpha = 1 }: Style): void {
-  const { context } = pen;
+function drawRectangles(
+  dc: DrawContext,
+  places: Places,
+  width: number,
+  height: number,
+  { colour, alpha = 1 }: Style,
+): void {
+  const { context } = dc;
   context.fillStyle = colour;
   context.globalAlpha = alpha;
   for (let at = 0; at < places.length; at += 2) {
@@ -68,60 +75,59 @@ function drawRectangles(pen: Pen, places: Places, width: number, height: number,
   context.globalAlpha = 1;
 }
 
-export function drawUnits(pen: Pen, places: Places, colour: string, corners?: Corners): void {
-  const cell = cellOf(pen);
-  if (cell === SMALLEST_CELL) drawRectangles(pen, places, cell * 0.8, cell * 0.8, { colour });
-  else if (cell < DETAIL_CELL) draw(pen, places, cell * RADIUS * 1.15, { colour, corners });
+export function drawUnits(dc: DrawContext, places: Places, colour: string, corners?: Corners): void {
+  const cell = cellOf(dc);
+  if (cell === SMALLEST_CELL) drawRectangles(dc, places, cell * 0.8, cell * 0.8, { colour });
+  else if (cell < DETAIL_CELL) draw(dc, places, cell * RADIUS * 1.15, { colour, corners });
   else {
     // A rim of floor parts a unit from the routes and ghosts beneath it.
-    if (cell > 1.5 * DETAIL_CELL) draw(pen, places, cell * RADIUS + 1.3, { colour: pen.palette.floor, corners });
-    draw(pen, places, cell * RADIUS, { colour, corners });
+    if (cell > 1.5 * DETAIL_CELL) draw(dc, places, cell * RADIUS + 1.3, { colour: dc.palette.floor, corners });
+    draw(dc, places, cell * RADIUS, { colour, corners });
   }
 }
 
 /** A dashed line inside a slow unit. */
-export function drawSlowMarks(pen: Pen, places: Places, corners?: Corners): void {
-  const radius = pen.scale * RADIUS * 0.72;
-  const style = { colour: pen.palette.floor, outline: Math.max(radius / 7, 1), dash: radius / 3, corners };
-  if (pen.scale >= DETAIL_CELL) draw(pen, places, radius, style);
+export function drawSlowMarks(dc: DrawContext, places: Places, corners?: Corners): void {
+  const radius = dc.scale * RADIUS * 0.72;
+  const style = { colour: dc.palette.floor, outline: Math.max(radius / 7, 1), dash: radius / 3, corners };
+  if (dc.scale >= DETAIL_CELL) draw(dc, places, radius, style);
 }
 
-export function drawGhosts(pen: Pen, places: Places, colour: string, corners?: Corners): void {
-  const cell = cellOf(pen);
+export function drawGhosts(dc: DrawContext, places: Places, colour: string, corners?: Corners): void {
+  const cell = cellOf(dc);
   const radius = cell * RADIUS * 0.86;
-  if (cell < DETAIL_CELL / 2) drawRectangles(pen, places, cell * 0.6, cell * 0.6, { colour });
+  if (cell < DETAIL_CELL / 2) drawRectangles(dc, places, cell * 0.6, cell * 0.6, { colour });
   else {
-    if (cell > 1.5 * DETAIL_CELL) draw(pen, places, radius, { colour, alpha: 0.16, corners });
-    draw(pen, places, radius, { colour, outline: Math.max(cell / 16, cell < DETAIL_CELL ? 1 : 1.5), corners });
+    if (cell > 1.5 * DETAIL_CELL) draw(dc, places, radius, { colour, alpha: 0.16, corners });
+    draw(dc, places, radius, { colour, outline: Math.max(cell / 16, cell < DETAIL_CELL ? 1 : 1.5), corners });
   }
 }
 
-export function drawGoals(pen: Pen, places: Places, colour: string): void {
-  const cell = cellOf(pen);
-  drawRectangles(pen, places, cell * 0.8, cell * 0.8, { colour, alpha: cell < DETAIL_CELL ? 0.22 : 0.15 });
-  if (cell >= DETAIL_CELL) draw(pen, places, cell * 0.09, { colour, alpha: 0.8 });
+export function drawGoals(dc: DrawContext, places: Places, colour: string): void {
+  const cell = cellOf(dc);
+  drawRectangles(dc, places, cell * 0.8, cell * 0.8, { colour, alpha: cell < DETAIL_CELL ? 0.22 : 0.15 });
+  if (cell >= DETAIL_CELL) draw(dc, places, cell * 0.09, { colour, alpha: 0.8 });
 }
 
-export function drawParcels(pen: Pen, places: Places): void {
-  drawRectangles(pen, places, pen.scale / 3, pen.scale / 3, { colour: pen.palette.muted, alpha: 0.7 });
+export function drawParcels(dc: DrawContext, places: Places): void {
+  drawRectangles(dc, places, dc.scale / 3, dc.scale / 3, { colour: dc.palette.muted, alpha: 0.7 });
 }
 
 /** On small cells a crowd of rings would be a blur, so each becomes a dot. */
-export function drawRings(pen: Pen, places: Places, colour: string, alpha = 1): void {
-  const cell = cellOf(pen);
+export function drawRings(dc: DrawContext, places: Places, colour: string, alpha = 1): void {
+  const cell = cellOf(dc);
   const isBlur = cell < DETAIL_CELL && places.length > 2 * MOST_SMALL_RINGS;
-  if (isBlur) drawRectangles(pen, places, 3.5, 3.5, { colour, alpha });
-  else
-    draw(pen, places, Math.max(cell * RADIUS * 1.3, 3.5), { colour, alpha, outline: Math.min(cell / 11 + 0.4, 2.2) });
+  if (isBlur) drawRectangles(dc, places, 3.5, 3.5, { colour, alpha });
+  else draw(dc, places, Math.max(cell * RADIUS * 1.3, 3.5), { colour, alpha, outline: Math.min(cell / 11 + 0.4, 2.2) });
 }
 
 /** An exclamation mark on a unit's shoulder. */
-export function drawAlerts(pen: Pen, places: Places): void {
-  const { floor, text } = pen.palette;
-  const radius = Math.max(pen.scale * 0.22, 4);
+export function drawAlerts(dc: DrawContext, places: Places): void {
+  const { floor, text } = dc.palette;
+  const radius = Math.max(dc.scale * 0.22, 4);
   const shifted = (down: number): Places => places.map((value, at) => value + radius * (at % 2 ? down - 1.45 : 1.45));
-  draw(pen, shifted(0), radius + 1, { colour: floor });
-  draw(pen, shifted(0), radius, { colour: text });
-  drawRectangles(pen, shifted(-0.24), radius * 0.3, radius * 0.76, { colour: floor });
-  drawRectangles(pen, shifted(0.48), radius * 0.3, radius * 0.3, { colour: floor });
+  draw(dc, shifted(0), radius + 1, { colour: floor });
+  draw(dc, shifted(0), radius, { colour: text });
+  drawRectangles(dc, shifted(-0.24), radius * 0.3, radius * 0.76, { colour: floor });
+  drawRectangles(dc, shifted(0.48), radius * 0.3, radius * 0.3, { colour: floor });
 }

@@ -2,64 +2,62 @@
 import type { Point } from "../../shared/world/grid.ts";
 import type { InspectorView } from "../inspector/view.ts";
 import type { Area } from "./camera.ts";
-import { fill, type Pen, stroke, traceCell } from "./pen.ts";
-import type { Spark } from "./picture.ts";
-
-export const PING_MS = 550;
+import { type DrawContext, fill, stroke, traceCell } from "./canvas.ts";
+import type { WallHighlight } from "./snapshot.ts";
 
 /** Cells that have been painted, and that the server has yet to confirm. */
-export interface Draft {
+export interface PendingCells {
   kind: "wall" | "erase" | "spawn";
   cells: readonly number[];
 }
 
-/** An order's target, which rings at once, before the server answers. */
-export interface Ping {
+/** An order's target, which is marked at once, before the server answers. */
+export interface OrderMarker {
   at: number;
   cell: Point;
 }
 
-export function drawDraft(pen: Pen, { kind, cells }: Draft): void {
-  const { context, palette } = pen;
+export function drawPendingCells(dc: DrawContext, { kind, cells }: PendingCells): void {
+  const { context, palette } = dc;
   context.beginPath();
-  for (const cell of cells) traceCell(pen, cell, kind === "spawn" ? 0.2 : 0.02);
-  fill(pen, { wall: palette.wall, erase: palette.floor, spawn: palette.accent }[kind], 0.6);
+  for (const cell of cells) traceCell(dc, cell, kind === "spawn" ? 0.2 : 0.02);
+  fill(dc, { wall: palette.wall, erase: palette.floor, spawn: palette.accent }[kind], 0.6);
 }
 
-export function drawSpark(pen: Pen, { cells }: Spark, alpha: number): void {
-  pen.context.beginPath();
-  for (const cell of cells) traceCell(pen, cell, Math.min(0.04, 0.5 - 3 / pen.scale));
-  fill(pen, pen.palette.danger, 0.45 * alpha);
-  stroke(pen, { colour: pen.palette.danger, width: Math.min(pen.scale / 10, 2.5), alpha });
+export function drawWallHighlight(dc: DrawContext, { cells }: WallHighlight, alpha: number): void {
+  dc.context.beginPath();
+  for (const cell of cells) traceCell(dc, cell, Math.min(0.04, 0.5 - 3 / dc.scale));
+  fill(dc, dc.palette.danger, 0.45 * alpha);
+  stroke(dc, { colour: dc.palette.danger, width: Math.min(dc.scale / 10, 2.5), alpha });
 }
 
-export function drawBox(pen: Pen, { left, top, right, bottom }: Area): void {
-  const { context, scale, palette } = pen;
+export function drawBox(dc: DrawContext, { left, top, right, bottom }: Area): void {
+  const { context, scale, palette } = dc;
   context.beginPath();
   context.roundRect(left * scale, top * scale, (right - left) * scale, (bottom - top) * scale, 3);
-  fill(pen, palette.accent, 0.1);
-  stroke(pen, { colour: palette.accent, width: 1.5 });
+  fill(dc, palette.accent, 0.1);
+  stroke(dc, { colour: palette.accent, width: 1.5 });
 }
 
 /** The cell under the pointer, or, more boldly, under the keyboard's cursor. */
-export function drawCursor(pen: Pen, [x, y]: Point, isBold: boolean): void {
-  pen.context.beginPath();
-  traceCell(pen, y * pen.map.width + x, isBold ? Math.min(0, 0.5 - 6 / pen.scale) : 0.03);
-  if (isBold) stroke(pen, { colour: pen.palette.floor, width: 5 });
-  stroke(pen, { colour: pen.palette[isBold ? "text" : "accent"], width: isBold ? 2.5 : 1.5, alpha: isBold ? 1 : 0.55 });
+export function drawCursor(dc: DrawContext, [x, y]: Point, isBold: boolean): void {
+  dc.context.beginPath();
+  traceCell(dc, y * dc.map.width + x, isBold ? Math.min(0, 0.5 - 6 / dc.scale) : 0.03);
+  if (isBold) stroke(dc, { colour: dc.palette.floor, width: 5 });
+  stroke(dc, { colour: dc.palette[isBold ? "text" : "accent"], width: isBold ? 2.5 : 1.5, alpha: isBold ? 1 : 0.55 });
 }
 
 /** `age` runs from 0 to 1. */
-export function drawPing(pen: Pen, { cell: [x, y] }: Ping, age: number): void {
-  const { context, scale, palette } = pen;
+export function drawOrderMarker(dc: DrawContext, { cell: [x, y] }: OrderMarker, age: number): void {
+  const { context, scale, palette } = dc;
   context.beginPath();
   context.arc((x + 0.5) * scale, (y + 0.5) * scale, Math.max(scale, 16) * (0.25 + 0.75 * (1 - age) ** 2), 0, 7);
-  stroke(pen, { colour: palette.accent, width: 2.5, alpha: 1 - age ** 3 });
+  stroke(dc, { colour: palette.accent, width: 2.5, alpha: 1 - age ** 3 });
 }
 
 /** A node of the search, in place of the units in play. */
-export function drawInspected(pen: Pen, { units }: InspectorView): void {
-  const { context, scale, palette, map } = pen;
+export function drawInspected(dc: DrawContext, { units }: InspectorView): void {
+  const { context, scale, palette, map } = dc;
   const middle = ([x, y]: Point): Point => [(x + 0.5) * scale, (y + 0.5) * scale];
   const letter = (name: string, at: Point, colour: string, size: number): void => {
     const [x, y] = middle(at);
@@ -71,28 +69,28 @@ export function drawInspected(pen: Pen, { units }: InspectorView): void {
   for (const sharing of Map.groupBy(units, ({ goal }) => goal.join()).values()) {
     const [{ goal }] = sharing;
     context.beginPath();
-    traceCell(pen, goal[1] * map.width + goal[0], 0.09);
-    fill(pen, palette.accent, 0.15);
+    traceCell(dc, goal[1] * map.width + goal[0], 0.09);
+    fill(dc, palette.accent, 0.15);
     letter(sharing.map(({ name }) => name.toLowerCase()).join(" "), [goal[0], goal[1] + 0.22], palette.accent, 0.3);
   }
   for (const { at, chosen, pruned, held } of units) {
     context.beginPath();
-    for (const to of held) traceMove(pen, middle(at), middle(to));
-    stroke(pen, { colour: palette.muted, width: Math.max(scale / 18, 1), dash: scale / 16 });
+    for (const to of held) traceMove(dc, middle(at), middle(to));
+    stroke(dc, { colour: palette.muted, width: Math.max(scale / 18, 1), dash: scale / 16 });
     context.beginPath();
-    if (chosen) traceMove(pen, middle(at), middle(chosen));
-    stroke(pen, { colour: pruned ? palette.danger : palette.text, width: Math.max(scale / 12, 1.5) });
+    if (chosen) traceMove(dc, middle(at), middle(chosen));
+    stroke(dc, { colour: pruned ? palette.danger : palette.text, width: Math.max(scale / 12, 1.5) });
   }
   for (const { name, at } of units) {
     context.beginPath();
     context.arc(...middle(at), scale * 0.34, 0, 7);
-    fill(pen, palette.accent);
+    fill(dc, palette.accent);
     letter(name, at, palette.floor, 0.42);
   }
 }
 
 /** An arrow, or a ring for a wait. */
-function traceMove({ context, scale }: Pen, [fromX, fromY]: Point, [toX, toY]: Point): void {
+function traceMove({ context, scale }: DrawContext, [fromX, fromY]: Point, [toX, toY]: Point): void {
   if (fromX === toX && fromY === toY) {
     context.moveTo(toX + scale * 0.45, toY);
     context.arc(toX, toY, scale * 0.45, 0, 7);

@@ -1,30 +1,37 @@
 // What a lane knows that the map does not show: its learned delays, and the limits of its sight.
 import type { Grid, Point } from "../../shared/world/grid.ts";
 import type { Size } from "./camera.ts";
-import type { LaneView } from "./lane-view.ts";
-import { drawCells, fill, isInSight, newSheet, type Pen, stencil, stroke, traceCell } from "./pen.ts";
-
-/** Fog is drawn at a fraction of the pane's size, which is cheap and softens its edge. */
-const FOG_DETAIL = 1 / 4;
+import {
+  alphaMask,
+  type DrawContext,
+  drawCells,
+  fill,
+  isInSight,
+  offscreenCanvas,
+  stroke,
+  traceCell,
+} from "./canvas.ts";
+import type { LaneRenderer } from "./lane-renderer.ts";
+import { FOG_DETAIL } from "./tuning.ts";
 
 export class Overlays {
-  #heat: { of: Uint8Array; colour: string; sheet: CanvasRenderingContext2D } | undefined;
-  readonly #fog = newSheet(1, 1);
+  #heat: { of: Uint8Array; colour: string; bitmap: CanvasRenderingContext2D } | undefined;
+  readonly #fog = offscreenCanvas(1, 1);
 
-  drawHeat(pen: Pen, { lane }: LaneView): void {
+  drawHeat(dc: DrawContext, { lane }: LaneRenderer): void {
     if (!lane.heat) return;
-    const colour = pen.palette.heat;
+    const colour = dc.palette.heat;
     if (this.#heat?.of !== lane.heat || this.#heat.colour !== colour) {
-      this.#heat = { of: lane.heat, colour, sheet: stencil(pen.map, lane.heat, 0.8, colour) };
+      this.#heat = { of: lane.heat, colour, bitmap: alphaMask(dc.map, lane.heat, 0.8, colour) };
     }
-    drawCells(pen, this.#heat.sheet);
+    drawCells(dc, this.#heat.bitmap);
   }
 
   /** `origin` is where the map's corner falls in the pane. */
-  drawFog(pen: Pen, view: LaneView, grid: Grid, pane: Size, [left, top]: Point): void {
+  drawFog(dc: DrawContext, view: LaneRenderer, grid: Grid, pane: Size, [left, top]: Point): void {
     const { sight, unseen = [] } = view.lane;
     if (sight === undefined) return;
-    const { context, scale, palette } = pen;
+    const { context, scale, palette } = dc;
     const fog = this.#fog;
     fog.canvas.width = Math.ceil(pane.width * FOG_DETAIL);
     fog.canvas.height = Math.ceil(pane.height * FOG_DETAIL);
@@ -41,11 +48,11 @@ export class Overlays {
     for (const isWall of [0, 1]) {
       context.beginPath();
       for (const cell of unseen) {
-        const inSight = isInSight(pen, grid.x(cell) * scale, grid.y(cell) * scale);
-        if (inSight && grid.walls[cell] === isWall) traceCell(pen, cell, 0.06);
+        const inSight = isInSight(dc, grid.x(cell) * scale, grid.y(cell) * scale);
+        if (inSight && grid.walls[cell] === isWall) traceCell(dc, cell, 0.06);
       }
-      fill(pen, isWall ? palette.floor : palette.wall, 0.45);
-      stroke(pen, { colour: palette.text, width: 1, alpha: 0.7, dash: 3 });
+      fill(dc, isWall ? palette.floor : palette.wall, 0.45);
+      stroke(dc, { colour: palette.text, width: 1, alpha: 0.7, dash: 3 });
     }
   }
 }

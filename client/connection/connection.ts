@@ -11,10 +11,9 @@ import type {
 import { POINTER } from "../../shared/protocol/extras.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import type { Status } from "./events.ts";
-import { Link } from "./link.ts";
+import { ReconnectingSocket } from "./reconnecting-socket.ts";
 import { type Player, RoomView } from "./room-view.ts";
-
-const POINTER_MS = 80;
+import { POINTER_MS } from "./tuning.ts";
 
 export interface ConnectOptions extends Profile {
   /** The room to join, or its `spectatorId`. Without it, a new one is made. */
@@ -29,7 +28,7 @@ export interface ConnectOptions extends Profile {
 export class Connection extends RoomView {
   /** The secret that brings this player back. Keep it over a reload, and never put it in a link. */
   readonly seat: string;
-  readonly #link: Link;
+  readonly #socket: ReconnectingSocket;
   #profile: Profile;
   #watch: Watch;
   #pointer: Pointer = {};
@@ -40,12 +39,12 @@ export class Connection extends RoomView {
     this.seat = seat;
     this.#profile = { name, color, spectator };
     this.#watch = watch;
-    // If the room has lost its last changes in a crash, it is told again who this is.
+    // The latest profile is sent with each rejoin, in case the server crashed before it had saved it.
     this.on("players", () => {
       const { name, color, spectator } = this.me ?? this.#profile;
       this.#profile = { name, color, spectator };
     });
-    this.#link = new Link(url, {
+    this.#socket = new ReconnectingSocket(url, {
       joinRequest: () => ({ ...this.#profile, seat }),
       onState: (state, board) => this.takeState(state, board),
       onExtras: (bytes) => this.takeExtras(bytes),
@@ -56,17 +55,17 @@ export class Connection extends RoomView {
   static async open(url: string, options: ConnectOptions): Promise<Connection> {
     if (options.roomId !== undefined && options.create) throw new InputError('give "roomId" or "create", not both');
     const connection = new Connection(url, options);
-    await connection.#link.open(options.roomId ?? options.create ?? {});
+    await connection.#socket.open(options.roomId ?? options.create ?? {});
     return connection;
   }
 
   get status(): Status {
-    return this.#link.status;
+    return this.#socket.status;
   }
 
   /** Why the connection closed, once it has. */
   get closeReason(): string | undefined {
-    return this.#link.closeReason;
+    return this.#socket.closeReason;
   }
 
   get me(): Player | undefined {
@@ -79,88 +78,88 @@ export class Connection extends RoomView {
 
   /** Resolves with the new units' ids. They belong to this player. */
   spawn(units: Payload<"spawn">): Promise<number[]> {
-    return this.#ask("spawn", units);
+    return this.#request("spawn", units);
   }
 
   remove(units: Payload<"remove">): Promise<void> {
-    return this.#ask("remove", units);
+    return this.#request("remove", units);
   }
 
   /** Sends units to a target, or with `queue` adds it to their goals. */
   order(order: Payload<"order">): Promise<void> {
-    return this.#ask("order", order);
+    return this.#request("order", order);
   }
 
   stop(units: Payload<"stop">): Promise<void> {
-    return this.#ask("stop", units);
+    return this.#request("stop", units);
   }
 
   editWalls(edit: Payload<"editWalls">): Promise<void> {
-    return this.#ask("editWalls", edit);
+    return this.#request("editWalls", edit);
   }
 
   /** Replaces the match. This command and those down to `setHost` are the host's alone. */
   load(source: Source): Promise<void> {
-    return this.#ask("load", source);
+    return this.#request("load", source);
   }
 
   /** Goes back to the board and units as they were loaded. */
   reset(): Promise<void> {
-    return this.#ask("reset", {});
+    return this.#request("reset", {});
   }
 
   pause(paused = true): Promise<void> {
-    return this.#ask("pause", { paused });
+    return this.#request("pause", { paused });
   }
 
   /** Plays one turn, and leaves the room paused. */
   step(): Promise<void> {
-    return this.#ask("step", {});
+    return this.#request("step", {});
   }
 
   setSpeed(turnMs: number): Promise<void> {
-    return this.#ask("setSpeed", { turnMs });
+    return this.#request("setSpeed", { turnMs });
   }
 
   setLanes(lanes: string[]): Promise<void> {
-    return this.#ask("setLanes", { lanes } as Payload<"setLanes">);
+    return this.#request("setLanes", { lanes } as Payload<"setLanes">);
   }
 
   setDeliveries(on: boolean): Promise<void> {
-    return this.#ask("setDeliveries", { on });
+    return this.#request("setDeliveries", { on });
   }
 
   /** Changes the sight radius, the learned lane's weights or the saboteur. Null goes back to the default. */
   configure(changes: Payload<"configure">): Promise<void> {
-    return this.#ask("configure", changes);
+    return this.#request("configure", changes);
   }
 
   setRoom(changes: Payload<"setRoom">): Promise<void> {
-    return this.#ask("setRoom", changes);
+    return this.#request("setRoom", changes);
   }
 
   removePlayer(player: string): Promise<void> {
-    return this.#ask("removePlayer", { player });
+    return this.#request("removePlayer", { player });
   }
 
   setHost(player: string): Promise<void> {
-    return this.#ask("setHost", { player });
+    return this.#request("setHost", { player });
   }
 
   setProfile(changes: Profile): Promise<void> {
-    return this.#ask("setProfile", changes);
+    return this.#request("setProfile", changes);
   }
 
   /** Chooses the lanes whose routes and overlays are sent, in place of the last choice. It outlasts a reconnection. */
   async watch(watch: Watch): Promise<void> {
     this.#watch = watch;
-    if (this.status === "connected") await this.#ask("watch", watch);
+    if (this.status === "connected") await this.#request("watch", watch);
     this.keepExtras(this.#watch);
   }
 
   /** The room's recording, as the text of its file. */
   recording(): Promise<string> {
-    return this.#link.recording();
+    return this.#socket.recording();
   }
 
   /** Shows the others a cursor or a selection. Call it as often as you like. */
@@ -168,7 +167,7 @@ export class Connection extends RoomView {
     Object.assign(this.#pointer, pointer);
     if (!this.#unsent) {
       setTimeout(() => {
-        this.#link.send(POINTER, this.#unsent);
+        this.#socket.send(POINTER, this.#unsent);
         this.#unsent = undefined;
       }, POINTER_MS);
     }
@@ -177,22 +176,22 @@ export class Connection extends RoomView {
 
   /** Gives up the seat. Its units become unowned, and the host's role passes on. */
   leave(): Promise<void> {
-    return this.#link.close(true);
+    return this.#socket.close(true);
   }
 
   /** Closes the connection and keeps the seat, to come back to with `seat`. */
   disconnect(): Promise<void> {
-    return this.#link.close(false);
+    return this.#socket.close(false);
   }
 
-  #ask<Name extends CommandName>(name: Name, payload: Payload<Name>): Promise<Result<Name>> {
-    return this.#link.request(name, payload);
+  #request<Name extends CommandName>(name: Name, payload: Payload<Name>): Promise<Result<Name>> {
+    return this.#socket.request(name, payload);
   }
 
   #takeStatus(status: Status): void {
     if (status === "connected") {
-      if (Object.keys(this.#watch).length > 0) this.#link.send("watch", this.#watch);
-      if (Object.keys(this.#pointer).length > 0) this.#link.send(POINTER, this.#pointer);
+      if (Object.keys(this.#watch).length > 0) this.#socket.send("watch", this.#watch);
+      if (Object.keys(this.#pointer).length > 0) this.#socket.send(POINTER, this.#pointer);
     }
     this.emit("status", status);
     this.emit("change");

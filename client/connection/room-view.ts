@@ -190,7 +190,7 @@ export class RoomView extends Emitter<Events> {
     const packed = joined ? board : state.changes === this.#lastChanges ? [] : [state.changes];
     [this.#state, this.#lastChanges] = [state, state.changes];
     if (joined) this.laneChoices = state.laneChoices.toJSON();
-    const news = this.#readFields();
+    const changed = this.#readFields();
     const events: [keyof Events, Events[keyof Events]][] = [];
     for (const change of packed.flatMap((bytes) => (bytes?.length ? unpack<Change[]>(bytes) : []))) {
       if (!Array.isArray(change) && change.type === "board") {
@@ -203,11 +203,11 @@ export class RoomView extends Emitter<Events> {
       if (joined) continue;
       if (Array.isArray(change)) events.push(["turn", this.#turnEvent()]);
       else if (change.type === "edit") events.push(["edit", { add: change.add, remove: change.remove }]);
-      else news.add(change.type === "chart" || change.type === "editTurns" ? "score" : "units");
+      else changed.add(change.type === "chart" || change.type === "editTurns" ? "score" : "units");
     }
-    if (joined) news.add("units").add("score");
+    if (joined) changed.add("units").add("score");
     for (const [name, value] of events) this.emit(name, value);
-    for (const name of news) this.emit(name);
+    for (const name of changed) this.emit(name);
     this.emit("change");
   }
 
@@ -253,28 +253,28 @@ export class RoomView extends Emitter<Events> {
   /** Reads the schema's plain fields, and returns the events that they call for. */
   #readFields(): Set<keyof Events> {
     const { past, players, title, scene, paused, turnMs, host, saveFault } = this.#state;
-    const news = new Set<keyof Events>();
+    const changed = new Set<keyof Events>();
     const scoreboard = this.#state.scoreboard.toJSON() as Scoreboard;
     if (this.#differs("scoreboard", [JSON.stringify(scoreboard)])) {
       this.#scoreboard = scoreboard;
-      news.add("score");
+      changed.add("score");
     }
     if (this.#differs("past", [...past.values()])) {
       this.past = [...past.values()].map((score) => score.toJSON() as RoundScore).sort((a, b) => a.round - b.round);
-      news.add("score");
+      changed.add("score");
     }
     const seated = [...players.entries()].map(([id, { name, color, spectator, connected }]) => {
       return { id, name, color, spectator, connected };
     });
     if (this.#differs("players", seated.flatMap(Object.values))) {
       this.players = seated;
-      news.add("players");
+      changed.add("players");
     }
     const pointers = [...players.values()].flatMap(({ x, y, selection, connected }) => [x, y, selection, connected]);
-    if (this.#differs("pointers", pointers)) news.add("pointers");
+    if (this.#differs("pointers", pointers)) changed.add("pointers");
     const room = [title, this.public, scene, paused, turnMs, host, saveFault, JSON.stringify(this.settings)];
-    if (this.#differs("room", room)) news.add("room");
-    return news;
+    if (this.#differs("room", room)) changed.add("room");
+    return changed;
   }
 
   #differs(name: string, values: readonly unknown[]): boolean {

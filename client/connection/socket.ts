@@ -12,18 +12,15 @@ import {
 } from "../../shared/protocol/frames.ts";
 import type { RoomState } from "../../shared/protocol/room-state.ts";
 import { InputError } from "../../shared/world/input-error.ts";
+import { LEAVE_TIMEOUT_MS, SILENT_TICKS, UNHEARD_HEARTBEATS } from "./tuning.ts";
 
 /**
  * Silence is counted in a timer's ticks, not by the clock. A program that was busy or asleep has not been listening, and
  * gets to read what came meanwhile.
  */
 const TICK_MS = HEARTBEAT_MS / 2;
-const SILENT_TICKS = 8;
-/** The server's heartbeats without a byte from this side, after which the link counts as cut in that direction. */
-const UNHEARD_BEATS = 3;
 /** A request ends with its answer or with the socket, however slow the link. This is the longest timer there is. */
 const NO_TIMEOUT = 2 ** 31 - 1;
-const LEAVE_MS = 2000;
 
 export interface SocketListener {
   /** `board` comes with the first state alone. */
@@ -47,7 +44,7 @@ export class Socket {
   readonly #recordings: Uint8Array[] = [];
   readonly #unanswered = new Set<PromiseWithResolvers<never>>();
   #silentTicks = 0;
-  /** Ticks since one came late, and so for how long this side has been sending heartbeats. */
+  /** Ticks since the timer last ran late. A blocked program sends no heartbeats, which is no fault of the socket. */
   #steadyTicks = 0;
   #lastTick = performance.now();
   #closed = false;
@@ -56,17 +53,17 @@ export class Socket {
     this.#room = room;
     this.#listener = listener;
     room.onStateChange((state) => this.#closed || listener.onState(state, this.#board.splice(0)));
-    room.onLeave((code, reason) => this.#lose(code, reason));
+    room.onLeave((code, reason) => this.#handleClose(code, reason));
     const { events } = room.connection;
-    const passOn = events.onmessage as (event: { data: ArrayBufferLike }) => void;
-    events.onmessage = ({ data }: MessageEvent) => this.#take(new Uint8Array(data), (data) => passOn({ data }));
+    const forward = events.onmessage as (event: { data: ArrayBufferLike }) => void;
+    events.onmessage = ({ data }: MessageEvent) => this.#take(new Uint8Array(data), (data) => forward({ data }));
   }
 
   async request<Result>(name: string, text: string): Promise<Result> {
     const answer = Promise.withResolvers<never>();
     this.#unanswered.add(answer);
     this.#room
-      .request<string, never>(name, this.#carry(text), { timeout: NO_TIMEOUT })
+      .request<string, never>(name, this.#uploadIfLarge(text), { timeout: NO_TIMEOUT })
       .then(answer.resolve, (error) => answer.reject(error.reason ? new InputError(error.reason) : error));
     return answer.promise.finally(() => this.#unanswered.delete(answer));
   }
@@ -78,14 +75,14 @@ export class Socket {
 
   /** Sends a message that needs no answer. */
   send(name: string, text: string): void {
-    this.#room.send(name, this.#carry(text));
+    this.#room.send(name, this.#uploadIfLarge(text));
   }
 
   /** With `forGood`, the server frees the seat. Otherwise it keeps it, as after a drop. */
   async leave(forGood: boolean): Promise<void> {
     // The server would refuse the commands that are still waiting, once their player has gone.
-    await atMost(LEAVE_MS, Promise.allSettled(this.#unanswered.values().map(({ promise }) => promise)));
-    if (!this.#closed) await atMost(LEAVE_MS, this.#room.leave(forGood));
+    await atMost(LEAVE_TIMEOUT_MS, Promise.allSettled(this.#unanswered.values().map(({ promise }) => promise)));
+    if (!this.#closed) await atMost(LEAVE_TIMEOUT_MS, this.#room.leave(forGood));
     this.close();
   }
 
@@ -105,7 +102,7 @@ export class Socket {
   }
 
   /** Sends a large payload ahead in pieces. Returns what is left for the message itself. */
-  #carry(text: string): string {
+  #uploadIfLarge(text: string): string {
     // A character takes up to three bytes.
     if (3 * text.length <= UPLOAD_PIECE_BYTES) return text;
     const pieces = piecesOf(STREAM.payload, new TextEncoder().encode(text), UPLOAD_PIECE_BYTES);
@@ -113,21 +110,21 @@ export class Socket {
     return "";
   }
 
-  #take(frame: Uint8Array, passOn: (message: ArrayBufferLike) => void): void {
+  #take(frame: Uint8Array, forward: (message: ArrayBufferLike) => void): void {
     this.#silentTicks = 0;
     if (frame[0] === FRAME.heartbeat) {
       const sendingMs = this.#isOverdue ? 0 : this.#steadyTicks * TICK_MS;
-      if (frame[1] >= UNHEARD_BEATS && sendingMs >= UNHEARD_BEATS * HEARTBEAT_MS) this.#lose();
+      if (frame[1] >= UNHEARD_HEARTBEATS && sendingMs >= UNHEARD_HEARTBEATS * HEARTBEAT_MS) this.#handleClose();
     } else if (frame[0] === FRAME.piece) {
       const { stream, isLast, body } = readPiece(frame);
       const pieces = this.#pieces.getOrInsert(stream, []);
       pieces.push(body);
       if (!isLast) return;
       const bytes = concat(pieces.splice(0));
-      if (stream === STREAM.message) passOn(bytes.buffer);
+      if (stream === STREAM.message) forward(bytes.buffer);
       else if (stream === STREAM.extras) this.#listener.onExtras(bytes);
       else (stream === STREAM.board ? this.#board : this.#recordings).push(bytes);
-    } else passOn(frame.buffer);
+    } else forward(frame.buffer);
   }
 
   get #isOverdue(): boolean {
@@ -137,12 +134,12 @@ export class Socket {
   #tick(): void {
     this.#steadyTicks = this.#isOverdue ? 0 : this.#steadyTicks + 1;
     this.#lastTick = performance.now();
-    if (++this.#silentTicks >= SILENT_TICKS) this.#lose();
+    if (++this.#silentTicks >= SILENT_TICKS) this.#handleClose();
     else if (this.#steadyTicks % 2 === 0 && this.#room.connection.isOpen)
       this.#room.connection.send(Uint8Array.of(FRAME.heartbeat));
   }
 
-  #lose(code?: number, reason?: string): void {
+  #handleClose(code?: number, reason?: string): void {
     if (this.#closed) return;
     this.close();
     this.#listener.onClose(code, reason);

@@ -11,14 +11,14 @@ import { readPlan } from "../../shared/formats/plans.ts";
 import { NAME_LENGTH } from "../../shared/protocol/commands.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { LIMITS } from "../../shared/world/limits.ts";
+import { plural } from "../format.ts";
 import { notify } from "../state/notices.ts";
-import { fetchReel, openReel } from "../state/review.ts";
+import { fetchReplay, openReplay } from "../state/replay.ts";
 import { connection, room } from "../state/room.ts";
 import { loadBoard } from "../state/session.ts";
-import { picture } from "../state/stage.ts";
 import { scenarioQuestion } from "../state/view.ts";
-import { counted } from "../wording.ts";
-import { Reel } from "./reel.ts";
+import { snapshot } from "../state/viewport.ts";
+import { ReplayPlayer } from "./replay-player.ts";
 
 type Kind = "map" | "scenario" | "plan" | "edits" | "recording" | "weights";
 
@@ -76,7 +76,7 @@ function kindOf(file: string, text: string): Kind {
 function openRecording({ file, text }: Text): void {
   const recording = readRecording(text, { file });
   checkRecording(recording);
-  openReel(new Reel(text, recording, file));
+  openReplay(new ReplayPlayer(text, recording, file));
 }
 
 async function openWeights({ file, text }: Text): Promise<void> {
@@ -89,10 +89,10 @@ async function openWeights({ file, text }: Text): Promise<void> {
 async function openBoard({ map: mapFile, scenario, edits, plan }: Partial<Record<Kind, Text>>): Promise<void> {
   // A scene's rules are its own, and would surprise someone who brings a map.
   const settings = room.value?.scene && (mapFile || scenario) ? undefined : room.value?.settings;
-  const current = mapFile || scenario ? undefined : await fetchReel().then((reel) => reel.problem());
+  const current = mapFile || scenario ? undefined : await fetchReplay().then((replayPlayer) => replayPlayer.problem());
   const map = mapFile
     ? readMap(mapFile.text, { file: mapFile.file })
-    : (current?.map ?? picture.value?.grid.toRows() ?? []);
+    : (current?.map ?? snapshot.value?.grid.toRows() ?? []);
   const events = edits && readEdits(edits.text, map, { file: edits.file });
   const title = mapFile?.file.replace(/\.\w+$/, "").slice(0, NAME_LENGTH) ?? room.value?.title;
   const rules = { moves: settings?.moves ?? 4, arrival: settings?.arrival ?? "stay" };
@@ -115,7 +115,7 @@ async function openBoard({ map: mapFile, scenario, edits, plan }: Partial<Record
   const rows = Math.min(scenario.text.match(/^\s*\d/gm)?.length ?? 1, LIMITS.units);
   if (plan) return start(rules, unitsOf(rows));
   scenarioQuestion.value = {
-    summary: `${scenario.file} has ${counted(rows, "row")}, one for each unit.`,
+    summary: `${scenario.file} has ${plural(rows, "row")}, one for each unit.`,
     rows,
     ...rules,
     answer: (units, chosen) => start(chosen, unitsOf(units)),

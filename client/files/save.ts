@@ -6,8 +6,8 @@ import { writeMap, writeScenario } from "../../shared/formats/moving-ai.ts";
 import { type PlanFormat, writePlan } from "../../shared/formats/plans.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { notify } from "../state/notices.ts";
-import { fetchReel, shownScores } from "../state/review.ts";
-import { picture } from "../state/stage.ts";
+import { fetchReplay, shownScores } from "../state/replay.ts";
+import { snapshot } from "../state/viewport.ts";
 
 export function saveScores(format: "csv" | "json"): void {
   if (!shownScores.value) return;
@@ -18,26 +18,26 @@ export function saveScores(format: "csv" | "json"): void {
 }
 
 export async function saveRecording(): Promise<void> {
-  download("muster-recording.json", (await fetchReel()).text);
+  download("muster-recording.json", (await fetchReplay()).text);
 }
 
 export function saveMap(): void {
-  if (picture.value) download("muster.map", writeMap(picture.value.grid.toRows()));
+  if (snapshot.value) download("muster.map", writeMap(snapshot.value.grid.toRows()));
 }
 
 export async function saveScenario(): Promise<void> {
-  const problem = (await fetchReel()).problem();
+  const problem = (await fetchReplay()).problem();
   if (problem.units.length === 0) throw new InputError("the round has no units");
   download("muster.scen", writeScenario(problem));
 }
 
 export async function savePlan(lane: string, format: PlanFormat): Promise<void> {
-  const reel = await fetchReel();
-  const { state } = reel.recording;
-  const score = reel.rounds[reel.rounds.length - 1].lanes.find((other) => other.lane === lane);
+  const replayPlayer = await fetchReplay();
+  const { state } = replayPlayer.recording;
+  const score = replayPlayer.rounds[replayPlayer.rounds.length - 1].lanes.find((other) => other.lane === lane);
   if (state.round.endless) throw new InputError("a plan holds one goal for each unit, and this round has more");
   if (score?.state !== "arrived") throw new InputError(`lane ${lane} has not arrived`);
-  const paths = reel.paths(lane);
+  const paths = replayPlayer.paths(lane);
   if (paths.length === 0) throw new InputError("the round has no units");
   download(`muster-${lane}.plan`, writePlan(paths, format));
   if (state.round.editTurns.length > 0)

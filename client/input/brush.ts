@@ -1,17 +1,15 @@
 import type { Point } from "../../shared/world/grid.ts";
 import type { Area } from "../board/camera.ts";
-import type { Draft } from "../board/marks.ts";
-import { livePicture } from "../state/live-picture.ts";
-import { cellAt } from "../state/stage.ts";
-import { draft } from "../state/view.ts";
+import type { PendingCells } from "../board/marks.ts";
+import { liveSnapshot } from "../state/live-snapshot.ts";
+import { pendingCells } from "../state/view.ts";
+import { cellAt } from "../state/viewport.ts";
 import { editWalls, spawn } from "./commands.ts";
-
-/** Walls go to the server in batches at most this often, so a stroke takes effect as it is drawn. */
-const BATCH_MS = 100;
+import { BRUSH_BATCH_MS } from "./tuning.ts";
 
 /** One stroke of walls, of erasing or of new units. Units are sent together at its end, as one round. */
 export class Brush {
-  readonly #kind: Draft["kind"];
+  readonly #kind: PendingCells["kind"];
   readonly #passed = new Set<number>();
   readonly #unconfirmed = new Set<number>();
   #unsent: Point[] = [];
@@ -20,14 +18,14 @@ export class Brush {
   #wasRefused = false;
 
   /** A stroke of walls that begins on a wall erases. */
-  constructor(kind: Draft["kind"], start: Point) {
+  constructor(kind: PendingCells["kind"], start: Point) {
     const cell = cellAt(start);
-    const grid = livePicture.value?.grid;
+    const grid = liveSnapshot.value?.grid;
     const isOnWall = cell && grid?.walls[cell[1] * grid.width + cell[0]] === 1;
     this.#kind = kind === "wall" && isOnWall ? "erase" : kind;
     this.#last = start;
     // Units cannot be put on each other.
-    if (kind === "spawn") this.#passed = new Set(livePicture.value?.lanes[0].cells);
+    if (kind === "spawn") this.#passed = new Set(liveSnapshot.value?.lanes[0].cells);
   }
 
   /** Paints every cell on the way, however fast the pointer went. */
@@ -54,11 +52,11 @@ export class Brush {
 
   cancel(): void {
     clearTimeout(this.#timer);
-    draft.value = undefined;
+    pendingCells.value = undefined;
   }
 
   #paint(point: Point | undefined): void {
-    const grid = livePicture.value?.grid;
+    const grid = liveSnapshot.value?.grid;
     if (!point || !grid || this.#wasRefused) return;
     const cell = point[1] * grid.width + point[0];
     if (this.#passed.has(cell) || grid.walls[cell] !== (this.#kind === "erase" ? 1 : 0)) return;
@@ -68,13 +66,13 @@ export class Brush {
   }
 
   #sendBatches(): void {
-    this.#timer = this.#unsent.length > 0 ? setTimeout(() => this.#sendBatches(), BATCH_MS) : undefined;
+    this.#timer = this.#unsent.length > 0 ? setTimeout(() => this.#sendBatches(), BRUSH_BATCH_MS) : undefined;
     void this.#send();
   }
 
   async #send(): Promise<void> {
     const points = this.#unsent;
-    const width = livePicture.value?.grid.width ?? 0;
+    const width = liveSnapshot.value?.grid.width ?? 0;
     if (points.length === 0) return;
     this.#unsent = [];
     const edit = this.#kind === "wall" ? { add: points, remove: [] } : { add: [], remove: points };
@@ -84,6 +82,6 @@ export class Brush {
   }
 
   #show(): void {
-    draft.value = this.#unconfirmed.size > 0 ? { kind: this.#kind, cells: [...this.#unconfirmed] } : undefined;
+    pendingCells.value = this.#unconfirmed.size > 0 ? { kind: this.#kind, cells: [...this.#unconfirmed] } : undefined;
   }
 }

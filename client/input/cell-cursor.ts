@@ -2,14 +2,13 @@
 import type { Point } from "../../shared/world/grid.ts";
 import { clamp } from "../board/camera.ts";
 import { announcement } from "../state/notices.ts";
-import { camera, mapSize, panBy, picture, reveal } from "../state/stage.ts";
 import { box, cursor, selection, tool } from "../state/view.ts";
+import { camera, mapSize, panBy, reveal, snapshot } from "../state/viewport.ts";
 import { Brush } from "./brush.ts";
 import { order } from "./commands.ts";
 import { spanning } from "./pointer.ts";
 import { select, selectableUnits, unitsIn } from "./selection.ts";
-
-const PAN_PIXELS = 60;
+import { PAN_PIXELS } from "./tuning.ts";
 
 let anchor: Point = [0, 0];
 
@@ -25,8 +24,8 @@ function onMap([x, y]: Point): Point {
 function moveTo(cell: Point): void {
   cursor.value = { cell, isBold: true };
   reveal(cell);
-  if (!picture.value) return;
-  const { grid, lanes } = picture.value;
+  if (!snapshot.value) return;
+  const { grid, lanes } = snapshot.value;
   const at = grid.cellAt(cell);
   const unit = lanes[0].cells.indexOf(at);
   announcement.value = `${grid.label(at)}, ${unit >= 0 ? `unit ${unit}` : grid.walls[at] ? "wall" : "floor"}`;
@@ -67,8 +66,8 @@ export function selectNext(step: 1 | -1): void {
   const units = selectableUnits();
   const last = units.indexOf([...selection.value].at(-1) ?? -1);
   const unit = units.at(last < 0 ? Math.min(step, 0) : (last + step) % units.length);
-  const cell = unit === undefined ? -1 : (picture.value?.lanes[0].cells[unit] ?? -1);
-  if (unit === undefined || !picture.value || cell < 0) return;
+  const cell = unit === undefined ? -1 : (snapshot.value?.lanes[0].cells[unit] ?? -1);
+  if (unit === undefined || !snapshot.value || cell < 0) return;
   select([unit]);
-  moveTo(picture.value.grid.point(cell));
+  moveTo(snapshot.value.grid.point(cell));
 }

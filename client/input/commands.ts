@@ -1,10 +1,10 @@
 // What a gesture, a key or a button asks of the room. A refusal is shown with the server's reason.
 import type { Point } from "../../shared/world/grid.ts";
 import type { Connection } from "../connect.ts";
-import { attempt, notify } from "../state/notices.ts";
-import { closeReview, review, toggleReviewPlay } from "../state/review.ts";
+import { notify, tryOrNotify } from "../state/notices.ts";
+import { closeReplay, replay, toggleReplayPlay } from "../state/replay.ts";
 import { connection } from "../state/room.ts";
-import { ping, queueing, selection, spawnPeriod } from "../state/view.ts";
+import { orderMarker, queueing, selection, spawnPeriod } from "../state/view.ts";
 import { select } from "./selection.ts";
 
 /** The times of a turn that the page offers, slowest first. */
@@ -13,13 +13,13 @@ export const SPEEDS_MS = [1000, 500, 200, 100, 50];
 /** Resolves with whether the room took the command. `what` finishes "Could not …". */
 export async function command(what: string, send: (room: Connection) => Promise<unknown>): Promise<boolean> {
   const room = connection.value;
-  return room !== undefined && (await attempt(what, () => send(room).then(() => true))) === true;
+  return room !== undefined && (await tryOrNotify(what, () => send(room).then(() => true))) === true;
 }
 
-/** A command aimed at what the board shows, which therefore has to be the present. */
+/** A command that names cells or units. It is refused during a replay, when the board is out of date. */
 async function play(what: string, send: (room: Connection) => Promise<unknown>): Promise<boolean> {
-  if (review.value) notify("This is the past. Go back to the room to give commands.", true);
-  return !review.value && command(what, send);
+  if (replay.value) notify("This is the past. Go back to the room to give commands.", true);
+  return !replay.value && command(what, send);
 }
 
 function withSelection(what: string, send: (room: Connection, units: number[]) => Promise<unknown>): void {
@@ -29,7 +29,7 @@ function withSelection(what: string, send: (room: Connection, units: number[]) =
 
 export function order(target: Point, queue: boolean): void {
   withSelection("give that order", (room, units) => {
-    ping.value = { at: performance.now(), cell: target };
+    orderMarker.value = { at: performance.now(), cell: target };
     return room.order({ units, target, queue: queue || queueing.value });
   });
 }
@@ -50,9 +50,9 @@ export function editWalls(edit: { add: Point[]; remove: Point[] }): Promise<bool
   return play("change those walls", (room) => room.editWalls(edit));
 }
 
-/** In the past, it plays or pauses that. */
+/** During a replay, it plays or pauses the replay. */
 export function togglePause(): void {
-  if (review.value) toggleReviewPlay();
+  if (replay.value) toggleReplayPlay();
   else void command("pause or resume", (room) => room.pause(!room.paused));
 }
 
@@ -61,7 +61,7 @@ export function step(): void {
 }
 
 export function reset(): void {
-  closeReview();
+  closeReplay();
   void command("start again", (room) => room.reset());
 }
 

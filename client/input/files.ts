@@ -1,12 +1,13 @@
 // Files on their way in and out. The readers and writers load only when they are first needed.
 import { signal } from "@preact/signals";
-import { attempt } from "../state/notices.ts";
+import { tryOrNotify } from "../state/notices.ts";
 
 export const isDraggingFiles = signal(false);
 
 function open(files: FileList | null | undefined): void {
   const chosen = [...(files ?? [])];
-  if (chosen.length > 0) void attempt("open that", async () => (await import("../files/open.ts")).openFiles(chosen));
+  if (chosen.length > 0)
+    void tryOrNotify("open that", async () => (await import("../files/open.ts")).openFiles(chosen));
 }
 
 /** Kept, since a browser may collect an input that is not on the page while its picker is open. */
@@ -20,7 +21,7 @@ export function pickFiles(): void {
 }
 
 export function save(write: (writers: typeof import("../files/save.ts")) => unknown): void {
-  void attempt("save that", async () => write(await import("../files/save.ts")));
+  void tryOrNotify("save that", async () => write(await import("../files/save.ts")));
 }
 
 export function listenToDrops(): void {

@@ -2,14 +2,14 @@
 import { GONE } from "../../shared/world/instance.ts";
 import type { Problem } from "../../shared/world/problem.ts";
 import { MAX_INSPECTED_UNITS } from "../inspector/view.ts";
-import { attempt } from "../state/notices.ts";
-import { fetchReel } from "../state/review.ts";
-import { picture } from "../state/stage.ts";
+import { tryOrNotify } from "../state/notices.ts";
+import { fetchReplay } from "../state/replay.ts";
 import { inspection, selection } from "../state/view.ts";
+import { snapshot } from "../state/viewport.ts";
 
 /** Without a selection it takes all units. Those that have arrived are taken from where the round began. */
 export async function inspect(): Promise<void> {
-  await attempt("inspect the search", async () => {
+  await tryOrNotify("inspect the search", async () => {
     const problem = fromHere() ?? (await fromStart());
     if (problem.units.length === 0) throw new Error("these units have no order; give them one first");
     if (problem.units.length > MAX_INSPECTED_UNITS) throw new Error(`select at most ${MAX_INSPECTED_UNITS} units`);
@@ -22,8 +22,8 @@ function isChosen(unit: number): boolean {
 }
 
 function fromHere(): Problem | undefined {
-  if (!picture.value) return undefined;
-  const { grid, lanes, periods } = picture.value;
+  if (!snapshot.value) return undefined;
+  const { grid, lanes, periods } = snapshot.value;
   const { cells, goals, homes } = lanes[0];
   const chosen = [...cells.keys()].filter((unit) => cells[unit] !== GONE && isChosen(unit));
   const underWay = chosen.filter((unit) => goals[unit].length > 0);
@@ -39,7 +39,7 @@ function fromHere(): Problem | undefined {
 }
 
 async function fromStart(): Promise<Problem> {
-  const { ids, ...problem } = (await fetchReel()).problem();
+  const { ids, ...problem } = (await fetchReplay()).problem();
   const chosen = problem.units.filter((_, index) => isChosen(ids[index]));
   const moving = chosen.filter(({ start, goal }) => start.join() !== goal.join());
   return { ...problem, units: problem.arrival === "vanish" || moving.length === 0 ? moving : chosen };

@@ -1,15 +1,16 @@
 // Every key, in one table that both acts and fills the help.
 import type { Point } from "../../shared/world/grid.ts";
+import { capitalised } from "../format.ts";
 import { toggleTheme } from "../state/preferences.ts";
-import { closeReview, review, seek, timeline } from "../state/review.ts";
-import { fitMap, zoomBy } from "../state/stage.ts";
+import { closeReplay, replay, seek, timeline } from "../state/replay.ts";
 import * as view from "../state/view.ts";
-import { capitalised } from "../wording.ts";
+import { fitMap, zoomBy } from "../state/viewport.ts";
 import { applyTool, moveCursor, orderToCursor, selectNext } from "./cell-cursor.ts";
 import { changeSpeed, removeSelection, reset, step, stopSelection, togglePause } from "./commands.ts";
 import { pickFiles } from "./files.ts";
 import { inspect } from "./inspect.ts";
 import { select, selectableUnits } from "./selection.ts";
+import { LEAP_CELLS } from "./tuning.ts";
 
 export interface Binding {
   /** As `KeyboardEvent.key` has them, in lower case. */
@@ -36,7 +37,6 @@ const ARROWS: readonly Point[] = [
   [0, -1],
   [0, 1],
 ];
-const LEAP = 8;
 
 function bind(shown: string, does: string, run: Binding["run"], keys = shown.toLowerCase().split(" ")): Binding {
   return { keys, shown: shown.split(" "), does, run };
@@ -46,9 +46,9 @@ export const KEYS: Record<string, readonly Binding[]> = {
   "On the board": [
     bind(
       "Arrows",
-      `Move the cursor. Shift stretches a box; Ctrl or Alt leaps ${LEAP} cells`,
+      `Move the cursor. Shift stretches a box; Ctrl or Alt leaps ${LEAP_CELLS} cells`,
       (index, { shiftKey, ctrlKey, altKey }) => {
-        const cells = ctrlKey || altKey ? LEAP : 1;
+        const cells = ctrlKey || altKey ? LEAP_CELLS : 1;
         moveCursor([ARROWS[index][0] * cells, ARROWS[index][1] * cells], shiftKey);
       },
       ["arrowleft", "arrowright", "arrowup", "arrowdown"],
@@ -61,7 +61,7 @@ export const KEYS: Record<string, readonly Binding[]> = {
       "0",
       "=",
     ]),
-    bind("Esc", "Close, cancel or deselect", backOut, ["escape"]),
+    bind("Esc", "Close, cancel or deselect", cancelOne, ["escape"]),
   ],
   Units: [
     bind("A", "Select all", () => select(selectableUnits())),
@@ -93,22 +93,22 @@ function nextLayout(): void {
 }
 
 function stepThroughTime(forward: boolean): void {
-  if (forward && !review.value) step();
+  if (forward && !replay.value) step();
   else seek((timeline.value?.turn ?? 0) + (forward ? 1 : -1));
 }
 
 /** Undoes one thing at a time, the most recent kind first. */
-function backOut(): void {
+function cancelOne(): void {
   if (view.box.value) view.box.value = undefined;
   else if (view.inspection.value) view.inspection.value = undefined;
   else if (view.panel.value) view.panel.value = undefined;
-  else if (review.value) closeReview();
+  else if (replay.value) closeReplay();
   else if (view.tool.value !== "select") view.tool.value = "select";
   else select([]);
 }
 
 /** Whether the focused control, or the browser, has its own use for a key. */
-function isSpokenFor({ key, target, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
+function isHandledElsewhere({ key, target, ctrlKey, altKey, metaKey }: KeyboardEvent): boolean {
   const within = (selector: string): boolean => target instanceof Element && target.closest(selector) !== null;
   const isArrow = key.startsWith("Arrow");
   if (metaKey || (ctrlKey !== altKey && !isArrow) || within("dialog")) return true;
@@ -123,7 +123,7 @@ export function listenToKeys(): void {
   addEventListener("keydown", (event) => {
     const key = event.key?.toLowerCase();
     const binding = bindings.find(({ keys }) => keys.includes(key));
-    if (!binding || isSpokenFor(event)) return;
+    if (!binding || isHandledElsewhere(event)) return;
     event.preventDefault();
     // The board takes the focus, so that Enter next goes to it and not to the button last pressed.
     if (key.startsWith("arrow")) document.querySelector<HTMLElement>(".board [tabindex]")?.focus();

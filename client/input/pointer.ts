@@ -1,14 +1,12 @@
 // Turns a mouse, a pen or fingers on the canvas into gestures.
 import type { Point } from "../../shared/world/grid.ts";
-import type { Area } from "../board/camera.ts";
-import { cellAt, panBy, paneAt, panes, positionIn, zoomBy } from "../state/stage.ts";
+import { type Area, clamp } from "../board/camera.ts";
 import { box, cursor, selection, tool } from "../state/view.ts";
+import { cellAt, panBy, paneAt, panes, positionIn, zoomBy } from "../state/viewport.ts";
 import { Brush } from "./brush.ts";
 import { order } from "./commands.ts";
 import { select, selectableUnits, unitNear, unitsIn } from "./selection.ts";
-
-/** A press that strays further than this many pixels is a drag. */
-const SLOP = { mouse: 5, touch: 10 };
+import { DRAG_THRESHOLD } from "./tuning.ts";
 
 /** What one press does, from down to up. Points are on the canvas. */
 interface Gesture {
@@ -43,7 +41,7 @@ export function listenToPointers(canvas: HTMLCanvasElement): void {
     pressed.set(event.pointerId, point);
     if (other) pinch(other, last, point);
     if (!press) return;
-    press.isDrag ||= distance(press.start, point) > SLOP[event.pointerType === "mouse" ? "mouse" : "touch"];
+    press.isDrag ||= distance(press.start, point) > DRAG_THRESHOLD[event.pointerType === "mouse" ? "mouse" : "touch"];
     if (press.isDrag) press.gesture.drag(point, last);
   };
 
@@ -68,7 +66,7 @@ export function listenToPointers(canvas: HTMLCanvasElement): void {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     // A trackpad's pinch arrives as a wheel with Ctrl held, in smaller steps.
-    zoomBy(2 ** (-Math.max(-200, Math.min(pixels * (event.ctrlKey ? 6 : 1), 200)) / 400), pointOf(event));
+    zoomBy(2 ** (-clamp(pixels * (event.ctrlKey ? 6 : 1), -200, 200) / 400), pointOf(event));
   };
 }
 

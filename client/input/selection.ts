@@ -2,37 +2,33 @@
 import { effect } from "@preact/signals";
 import type { Point } from "../../shared/world/grid.ts";
 import type { Area } from "../board/camera.ts";
+import { plural } from "../format.ts";
 import { announcement, notify } from "../state/notices.ts";
 import { me, players } from "../state/room.ts";
-import { camera, picture } from "../state/stage.ts";
 import { selection } from "../state/view.ts";
-import { counted } from "../wording.ts";
-
-/** However small the cells, a click this many pixels from a unit takes it. */
-const REACH_PIXELS = 10;
-/** A box takes a unit whose middle it comes this near. */
-const TOUCH_CELLS = 0.3;
+import { camera, snapshot } from "../state/viewport.ts";
+import { BOX_REACH_CELLS, CLICK_REACH_PIXELS } from "./tuning.ts";
 
 /** The player who owns a unit, if that is somebody else. */
 function otherOwnerOf(unit: number): string | undefined {
-  const owner = picture.value?.owners[unit];
+  const owner = snapshot.value?.owners[unit];
   return owner === me.value?.id ? undefined : players.value.find(({ id }) => id === owner)?.name;
 }
 
 function isSelectable(unit: number): boolean {
-  return (picture.value?.lanes[0].cells[unit] ?? -1) >= 0 && otherOwnerOf(unit) === undefined;
+  return (snapshot.value?.lanes[0].cells[unit] ?? -1) >= 0 && otherOwnerOf(unit) === undefined;
 }
 
 export function selectableUnits(): number[] {
-  return [...(picture.value?.lanes[0].cells.keys() ?? [])].filter(isSelectable);
+  return [...(snapshot.value?.lanes[0].cells.keys() ?? [])].filter(isSelectable);
 }
 
 /** The middles of a lane's units as they show now, part of the way through their steps. */
 function placesIn(lane: number): (Point | undefined)[] {
-  if (!picture.value) return [];
-  const { grid, lanes, movedAt, glideMs } = picture.value;
+  if (!snapshot.value) return [];
+  const { grid, lanes, movedAt, tweenMs } = snapshot.value;
   const { cells, before } = lanes[lane];
-  const progress = Math.min((performance.now() - movedAt) / glideMs, 1);
+  const progress = Math.min((performance.now() - movedAt) / tweenMs, 1);
   return cells.map((cell, unit) => {
     const from = before[unit] >= 0 ? before[unit] : cell;
     const x = grid.x(from) + (grid.x(cell) - grid.x(from)) * progress;
@@ -42,7 +38,7 @@ function placesIn(lane: number): (Point | undefined)[] {
 }
 
 export function unitNear([x, y]: Point, lane: number): number | undefined {
-  let reach = Math.max(0.6, REACH_PIXELS / camera.value.scale);
+  let reach = Math.max(0.6, CLICK_REACH_PIXELS / camera.value.scale);
   let nearest: number | undefined;
   for (const [unit, place] of placesIn(lane).entries()) {
     const distance = place ? Math.hypot(place[0] - x, place[1] - y) : Infinity;
@@ -53,7 +49,9 @@ export function unitNear([x, y]: Point, lane: number): number | undefined {
 
 export function unitsIn({ left, top, right, bottom }: Area, lane: number): number[] {
   return placesIn(lane).flatMap((place, unit) =>
-    place && Math.max(left - place[0], place[0] - right, top - place[1], place[1] - bottom) < TOUCH_CELLS ? [unit] : [],
+    place && Math.max(left - place[0], place[0] - right, top - place[1], place[1] - bottom) < BOX_REACH_CELLS
+      ? [unit]
+      : [],
   );
 }
 
@@ -66,7 +64,7 @@ export function select(units: readonly number[], adding = false): void {
   const picked = new Set(allowed);
   const chosen = picked.isSubsetOf(before) ? before.difference(picked) : before.union(picked);
   selection.value = chosen;
-  announcement.value = `${counted(chosen.size, "unit")} selected`;
+  announcement.value = `${plural(chosen.size, "unit")} selected`;
 }
 
 effect(() => {

@@ -5,15 +5,9 @@ import { solveJoint, solveOd } from "../../shared/solvers/od/solver.ts";
 import { Trace } from "../../shared/solvers/od/trace.ts";
 import type { Instance } from "../../shared/world/instance.ts";
 import { type Problem, toInstance } from "../../shared/world/problem.ts";
+import { MEMORY_BYTES, TIME_LIMIT_MS, TIMED_MS, TRACED_NODES } from "./tuning.ts";
 
-const TRACED_NODES = 3000;
-const TIME_LIMIT_MS = 2000;
-/** A phone must be able to spare it. */
-const MEMORY_BYTES = 128 * 2 ** 20;
-/** A browser's clock is coarse, so a quick search is repeated for this long and its mean is taken. */
-const TIMED_MS = 40;
-
-export interface Figures {
+export interface Stats {
   status: Status;
   cost: number;
   lowerBound: number;
@@ -26,7 +20,7 @@ export interface Figures {
 
 export interface Inspection {
   trace: Pick<Trace, "nodes" | "steps" | "searches" | "cut">;
-  figures: Figures;
+  stats: Stats;
 }
 
 export function inspect(problem: Problem, settings: Settings): Inspection {
@@ -38,7 +32,7 @@ export function inspect(problem: Problem, settings: Settings): Inspection {
   const { nodes, steps, searches, cut, generated } = trace;
   return {
     trace: { nodes, steps, searches, cut },
-    figures: { status, cost, lowerBound, reason: refutation?.reason, generated, expansions, openPeak, ms },
+    stats: { status, cost, lowerBound, reason: refutation?.reason, generated, expansions, openPeak, ms },
   };
 }
 

@@ -5,13 +5,13 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Problem } from "../../shared/world/problem.ts";
 import { Button } from "../panels/controls.tsx";
-import type { Figures } from "./inspection.ts";
+import type { Stats } from "./inspection.ts";
 import { Legend } from "./marker.tsx";
 import { explainNode, labelOf, viewOf } from "./notation.ts";
+import { Playback } from "./playback.tsx";
 import { Runs } from "./runs.tsx";
 import { Session } from "./session.ts";
 import { Switches } from "./switches.tsx";
-import { Transport } from "./transport.tsx";
 import { Tree } from "./tree.tsx";
 import type { InspectorView } from "./view.ts";
 import "./inspector.css";
@@ -58,7 +58,7 @@ export function Inspector({ problem, onShow, onClose }: InspectorProps): VNode {
       <header class="inspector-header">
         <h2>Search inspector</h2>
         <p class="note" role="status">
-          {searching ? "Searching…" : inspection && summarise(inspection.figures)}
+          {searching ? "Searching…" : inspection && summarise(inspection.stats)}
         </p>
         <Button label="Close the inspector" icon={X} look="bare" shortcut="Esc" onClick={onClose} />
       </header>
@@ -72,7 +72,7 @@ export function Inspector({ problem, onShow, onClose }: InspectorProps): VNode {
           {inspection && !node && <p class="inspector-notice">This needed no search, so there is no tree.</p>}
           {inspection && node && (
             <>
-              <Transport session={session} trace={inspection.trace} />
+              <Playback session={session} trace={inspection.trace} />
               <Tree session={session} />
               <p class="inspector-node">
                 <b>{labelOf(problem, node).join("")}</b> {explainNode(node, isGoal)}
@@ -96,7 +96,7 @@ export function Inspector({ problem, onShow, onClose }: InspectorProps): VNode {
   );
 }
 
-function summarise({ status, cost, lowerBound, reason }: Figures): string {
+function summarise({ status, cost, lowerBound, reason }: Stats): string {
   return {
     optimal: `Optimal, cost ${cost}`,
     feasible: `Cost ${cost}; optimum\u00a0≥\u00a0${lowerBound}`,

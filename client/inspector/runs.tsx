@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import type { Settings } from "../../shared/solvers/od/options.ts";
 import { Section } from "../panels/controls.tsx";
-import type { Figures } from "./inspection.ts";
+import type { Stats } from "./inspection.ts";
 import { FIRST_SETTINGS, isSame, type Session } from "./session.ts";
 import { SWITCHES } from "./switches.tsx";
 
@@ -24,18 +24,18 @@ export function Runs({ session }: { session: Session }): VNode {
           </tr>
         </thead>
         <tbody>
-          {session.runs.value.map(({ settings, figures }) => (
+          {session.runs.value.map(({ settings, stats }) => (
             <tr key={changesIn(settings)} aria-current={isSame(settings, session.settings.value)}>
               <th scope="row">
                 <button type="button" onClick={() => session.run(settings)}>
                   {changesIn(settings)}
                 </button>
               </th>
-              <td>{COUNT.format(figures.generated)}</td>
-              <td>{COUNT.format(figures.expansions)}</td>
-              <td>{COUNT.format(figures.openPeak)}</td>
-              <td>{TIME.format(figures.ms)}</td>
-              <Cost figures={figures} />
+              <td>{COUNT.format(stats.generated)}</td>
+              <td>{COUNT.format(stats.expansions)}</td>
+              <td>{COUNT.format(stats.openPeak)}</td>
+              <td>{TIME.format(stats.ms)}</td>
+              <Cost stats={stats} />
             </tr>
           ))}
         </tbody>
@@ -45,7 +45,7 @@ export function Runs({ session }: { session: Session }): VNode {
   );
 }
 
-function Cost({ figures: { status, cost, lowerBound } }: { figures: Figures }): VNode {
+function Cost({ stats: { status, cost, lowerBound } }: { stats: Stats }): VNode {
   const [figure, verdict] = {
     optimal: [cost, "optimal"],
     feasible: [cost, "unproven"],

@@ -2,13 +2,11 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Settings } from "../../shared/solvers/od/options.ts";
 import type { Problem } from "../../shared/world/problem.ts";
-import type { Figures, Inspection } from "./inspection.ts";
+import type { Inspection, Stats } from "./inspection.ts";
 import { layOut } from "./layout.ts";
+import { KEPT_RUNS, STEP_MS } from "./tuning.ts";
 import { MAX_INSPECTED_UNITS } from "./view.ts";
 import type { Answer, Question } from "./worker.ts";
-
-const STEP_MS = 600;
-const KEPT_RUNS = 12;
 
 /** Operator decomposition as the textbook has it: one tree for all units, under their true distances. */
 export const FIRST_SETTINGS: Settings = {
@@ -22,7 +20,7 @@ export const FIRST_SETTINGS: Settings = {
 
 export interface Run {
   settings: Settings;
-  figures: Figures;
+  stats: Stats;
 }
 
 export function isSame(one: Settings, other: Settings): boolean {
@@ -130,7 +128,7 @@ export class Session {
       this.error.value = "error" in answer ? `The search cannot run: ${answer.error}.` : undefined;
       this.inspection.value = "error" in answer ? undefined : answer;
       if ("error" in answer) return;
-      const run = { settings, figures: answer.figures };
+      const run = { settings, stats: answer.stats };
       const runs = this.runs.value;
       const known = runs.findIndex((earlier) => isSame(earlier.settings, settings));
       this.runs.value = known < 0 ? [...runs, run].slice(-KEPT_RUNS) : runs.with(known, run);

@@ -1,9 +1,9 @@
 // Each lane's projected cost by turn, with the edits marked. In an endless round, its deliveries.
 import type { VNode } from "preact";
-import { pathOf } from "../board/looks.ts";
+import { pathOf } from "../board/lane-styles.ts";
+import { formatNumber } from "../format.ts";
 import type { Scores } from "../state/room.ts";
-import { lookOfLane } from "../state/stage.ts";
-import { figure } from "../wording.ts";
+import { laneStyleOf } from "../state/viewport.ts";
 
 const WIDTH = 400;
 const HEIGHT = 156;
@@ -44,7 +44,7 @@ export function Chart({ scores, marked }: { scores: Scores; marked?: number }): 
           <g key={value}>
             <path class="rule" d={`M${LEFT} ${y(value)}H${RIGHT}`} />
             <text x={LEFT - 6} y={y(value) + 3.5} text-anchor="end">
-              {figure(value)}
+              {formatNumber(value)}
             </text>
           </g>
         ))}
@@ -57,7 +57,7 @@ export function Chart({ scores, marked }: { scores: Scores; marked?: number }): 
         <path class="edit-flag" d={editTurns.map((turn) => `M${x(turn) - 3.5} ${TOP - 11}h7v7h-7z`).join("")} />
         {marked !== undefined && <path class="marked" d={`M${x(marked)} ${BOTTOM}V${TOP}`} />}
         {series.toReversed().map(({ lane, points }) => {
-          const look = lookOfLane.value(lane);
+          const look = laneStyleOf.value(lane);
           const steps = points.map(([turn, value]) => `H${x(turn)}V${y(value)}`).join("");
           const end = y(points[points.length - 1][1]);
           return (

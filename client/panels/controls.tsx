@@ -3,8 +3,8 @@ import { useSignal } from "@preact/signals";
 import type { IconNode } from "lucide";
 import { type ComponentChildren, h, type VNode } from "preact";
 import { useId } from "preact/hooks";
-import { pathOf } from "../board/looks.ts";
-import { lookOfLane } from "../state/stage.ts";
+import { pathOf } from "../board/lane-styles.ts";
+import { laneStyleOf } from "../state/viewport.ts";
 
 export function Icon({ of, size }: { of: IconNode; size: number }): VNode {
   return (
@@ -117,7 +117,7 @@ export function Section({ title, children }: { title: string; children: Componen
 }
 
 export function LaneMark({ lane }: { lane: string }): VNode {
-  const look = lookOfLane.value(lane);
+  const look = laneStyleOf.value(lane);
   return (
     <svg class="lane-mark" viewBox="-1.2 -1.2 2.4 2.4" aria-hidden="true">
       <path d={pathOf(look)} fill={`var(--${look.hue})`} />
@@ -141,7 +141,7 @@ interface TextFieldProps {
   onCommit(text: string): unknown;
 }
 
-/** What is being typed survives the room's news, and is sent on Enter or on leaving the field. */
+/** What is being typed survives updates from the room, and is sent on Enter or on leaving the field. */
 export function TextField({ label, value, maxLength, onCommit }: TextFieldProps): VNode {
   const typed = useSignal<string | undefined>(undefined);
   return (

@@ -3,33 +3,33 @@ import { Pause, Play, StepForward } from "lucide";
 import type { VNode } from "preact";
 import type { Losses } from "../../shared/compare/scores.ts";
 import type { LaneScore, RoundScore } from "../connect.ts";
-import { step, togglePause } from "../input/commands.ts";
-import { attempt } from "../state/notices.ts";
-import {
-  closeReview,
-  review,
-  reviewed,
-  reviewIsPlaying,
-  seek,
-  shownLanes,
-  shownScores,
-  timeline,
-} from "../state/review.ts";
-import { isHost, nameOf, room } from "../state/room.ts";
-import { openNewRoom } from "../state/session.ts";
-import { lookOfLane } from "../state/stage.ts";
-import { togglePanel } from "../state/view.ts";
 import {
   capitalised,
   choiceOf,
   costText,
   duration,
-  figure,
+  formatNumber,
   lossText,
   shownLosses,
   stateText,
   verdictLine,
-} from "../wording.ts";
+} from "../format.ts";
+import { step, togglePause } from "../input/commands.ts";
+import { tryOrNotify } from "../state/notices.ts";
+import {
+  closeReplay,
+  replay,
+  replayFrame,
+  replayIsPlaying,
+  seek,
+  shownLanes,
+  shownScores,
+  timeline,
+} from "../state/replay.ts";
+import { isHost, nameOf, room } from "../state/room.ts";
+import { openNewRoom } from "../state/session.ts";
+import { togglePanel } from "../state/view.ts";
+import { laneStyleOf } from "../state/viewport.ts";
 import { Button, LaneName } from "./controls.tsx";
 
 export function Dock(): VNode {
@@ -62,7 +62,7 @@ function Verdict(): VNode | null {
       <p class="verdict-line">{verdictLine(round)}</p>
       <small>
         {state === "feasible" && <progress value={lowerBound} max={cost} aria-label="The bound's share of the cost" />}
-        {review.value?.reel?.file && <bdi>{review.value.reel.file} · </bdi>}
+        {replay.value?.replayPlayer?.file && <bdi>{replay.value.replayPlayer.file} · </bdi>}
         {remark && `${remark} · `}
         Round {round.round}
         {round.round > 1 && `: ${round.cause}`}
@@ -73,17 +73,17 @@ function Verdict(): VNode | null {
   );
 }
 
-function carryOn(): void {
-  const { reel, turn } = review.value ?? {};
-  if (reel) void attempt("carry on", () => openNewRoom({ recording: reel.text, turn }));
+function resumeFromReplay(): void {
+  const { replayPlayer, turn } = replay.value ?? {};
+  if (replayPlayer) void tryOrNotify("carry on", () => openNewRoom({ recording: replayPlayer.text, turn }));
 }
 
 function Timeline(): VNode | null {
   if (!timeline.value) return null;
-  const { first, last, turn, reel } = timeline.value;
-  const isPast = review.value !== undefined;
-  const isPlaying = isPast ? reviewIsPlaying.value : !room.value?.paused;
-  const shownTurn = reel?.file ? turn : (reviewed.value?.age ?? turn - first);
+  const { first, last, turn, replayPlayer } = timeline.value;
+  const isPast = replay.value !== undefined;
+  const isPlaying = isPast ? replayIsPlaying.value : !room.value?.paused;
+  const shownTurn = replayPlayer?.file ? turn : (replayFrame.value?.age ?? turn - first);
   return (
     <div class="timeline">
       {(isPast || isHost.value) && (
@@ -108,13 +108,13 @@ function Timeline(): VNode | null {
         onInput={(event) => seek(event.currentTarget.valueAsNumber)}
       />
       <span class="turn">
-        Turn {figure(shownTurn)}
+        Turn {formatNumber(shownTurn)}
         {!isPast && room.value?.paused && <em>paused</em>}
       </span>
       {isPast && (
         <span class="buttons">
-          <Button label="Carry on from here" disabled={!reel} onClick={carryOn} />
-          <Button label="Back to the room" look="primary" shortcut="Esc" onClick={closeReview} />
+          <Button label="Carry on from here" disabled={!replayPlayer} onClick={resumeFromReplay} />
+          <Button label="Back to the room" look="primary" shortcut="Esc" onClick={closeReplay} />
         </span>
       )}
     </div>
@@ -139,13 +139,13 @@ function LaneCards(): VNode | null {
           data-floor={losses.strategy?.bound === "at least" || undefined}
           data-lane={score.lane}
           title={`${score.lane}: ${choiceOf(score.lane, room.value?.laneChoices).summary}`}
-          style={{ "--hue": `var(--${lookOfLane.value(score.lane).hue})` }}
+          style={{ "--hue": `var(--${laneStyleOf.value(score.lane).hue})` }}
           onClick={() => togglePanel("scores")}
         >
           <span class="lane-figures">
             <LaneName lane={score.lane} />
             <span class={`state ${score.state}`}>{stateText(score)}</span>
-            <b>{round.endless ? figure(score.deliveries) : costText(score, room.value?.laneChoices)}</b>
+            <b>{round.endless ? formatNumber(score.deliveries) : costText(score, room.value?.laneChoices)}</b>
             <span class="bar">
               {barOf(round, score, losses).map((length, part) => (
                 <i key={part} style={{ width: `${(100 * length) / longest}%` }} />
@@ -171,7 +171,7 @@ function barOf(round: RoundScore, { deliveries, stuck }: LaneScore, { walls, str
 
 function remarkOn(round: RoundScore, score: LaneScore, { gap, walls, strategy }: Losses): string {
   if (score.stuck) return `${capitalised(score.stuck.kind)}: ${score.stuck.why}`;
-  const turns = Math.max(reviewed.value?.age ?? round.turns, 1);
+  const turns = Math.max(replayFrame.value?.age ?? round.turns, 1);
   if (round.endless) return `${(score.deliveries / turns).toFixed(2)} deliveries a turn`;
   if (score.projected === 0) return "";
   if (!strategy || !round.hindsight?.lowerBound) {

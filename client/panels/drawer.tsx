@@ -4,7 +4,7 @@ import { ChartLine, FolderOpen, type IconNode, LayoutGrid, SlidersHorizontal, Us
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "../../shared/world/problem.ts";
-import { attempt } from "../state/notices.ts";
+import { tryOrNotify } from "../state/notices.ts";
 import { inspected, inspection, type PanelName, panel } from "../state/view.ts";
 import { Button } from "./controls.tsx";
 import { Files } from "./files.tsx";
@@ -62,7 +62,7 @@ function InspectorDrawer({ problem }: { problem: Problem }): VNode {
     inspection.value = undefined;
   };
   useEffect(() => {
-    void attempt("load the inspector", () => import("../inspector/inspector.tsx")).then((module) => {
+    void tryOrNotify("load the inspector", () => import("../inspector/inspector.tsx")).then((module) => {
       loaded.value = module;
       if (!module) close();
     });

@@ -3,7 +3,7 @@ import { Download, FileUp } from "lucide";
 import type { VNode } from "preact";
 import type { PlanFormat } from "../../shared/formats/plans.ts";
 import { pickFiles, save } from "../input/files.ts";
-import { laneNames } from "../state/stage.ts";
+import { laneNames } from "../state/viewport.ts";
 import { Button, Icon, Menu, Row, Section } from "./controls.tsx";
 
 const KINDS = [

@@ -4,10 +4,10 @@ import { RotateCcw } from "lucide";
 import type { VNode } from "preact";
 import { reset } from "../input/commands.ts";
 import { isTouch } from "../state/preferences.ts";
-import { review } from "../state/review.ts";
+import { replay } from "../state/replay.ts";
 import { isHost, me, room, scores } from "../state/room.ts";
-import { picture } from "../state/stage.ts";
 import { cursor, inspection, selection, tool } from "../state/view.ts";
+import { snapshot } from "../state/viewport.ts";
 import { Button } from "./controls.tsx";
 
 const isFirstRound = computed(() => scores.value?.round.round === 1);
@@ -20,8 +20,8 @@ const hint = computed((): string => {
   const by = (mouse: string, touch: string, keys: string): string =>
     cursor.value?.isBold ? keys : isTouch.value ? touch : mouse;
   if (inspection.value) return "The board shows the node that you choose in the tree.";
-  if (review.value?.reel?.file) return "Scrub through the recording, or carry on from any turn in a new room.";
-  if (review.value) return "Only you are looking back. The room goes on.";
+  if (replay.value?.replayPlayer?.file) return "Scrub through the recording, or carry on from any turn in a new room.";
+  if (replay.value) return "Only you are looking back. The room goes on.";
   if (room.value?.watchOnly) return scene?.watch ?? "You are watching. To play, ask the host for the players' link.";
   if (me.value?.spectator) return scene?.watch ?? "You are watching. Take a seat under People to play.";
   if (tool.value === "pan") return by("Drag to move the map.", "Drag to move the map.", "The arrows move the map.");
@@ -37,7 +37,7 @@ const hint = computed((): string => {
     );
   }
   if (scene && !(scene.id === "welcome" && scores.value?.round.lanes[0].state !== "moving")) return scene.watch;
-  if (!picture.value?.lanes[0].cells.some((cell) => cell >= 0)) return "Add some units with the Units tool.";
+  if (!snapshot.value?.lanes[0].cells.some((cell) => cell >= 0)) return "Add some units with the Units tool.";
   return by(
     "Drag a box round some units, right-click a target, then drop a wall in their way.",
     "Drag a box round some units, then tap a target.",
@@ -46,7 +46,7 @@ const hint = computed((): string => {
 });
 
 export function Hint(): VNode {
-  const mayReplay = sceneIsOver.value && room.value?.scene && isHost.value && !review.value && !inspection.value;
+  const mayReplay = sceneIsOver.value && room.value?.scene && isHost.value && !replay.value && !inspection.value;
   return (
     <div class="hint">
       <p>{hint}</p>

@@ -3,12 +3,12 @@ import { computed } from "@preact/signals";
 import { FileUp, X } from "lucide";
 import type { VNode } from "preact";
 import { Board } from "../board/board.tsx";
+import { capitalised } from "../format.ts";
 import { isDraggingFiles } from "../input/files.ts";
 import { announcement, dismiss, notices } from "../state/notices.ts";
 import { connection, room, status } from "../state/room.ts";
 import { failure, followAddress, startAfresh } from "../state/session.ts";
 import { helpIsOpen, scenarioQuestion } from "../state/view.ts";
-import { capitalised } from "../wording.ts";
 import { Button, Icon } from "./controls.tsx";
 import { Dock } from "./dock.tsx";
 import { Drawer } from "./drawer.tsx";
@@ -24,7 +24,7 @@ export function Page(): VNode {
   return (
     <>
       {isOutside.value ? (
-        <Gate />
+        <Connecting />
       ) : (
         <div class="page">
           <TopBar />
@@ -56,7 +56,7 @@ export function Page(): VNode {
 }
 
 /** In place of a room: the wait for one, or why there is none. */
-function Gate(): VNode {
+function Connecting(): VNode {
   const reason = failure.value ?? connection.value?.closeReason;
   if (!failure.value && !connection.value) {
     return (

@@ -4,14 +4,14 @@ import { Crown, Plus, UserX } from "lucide";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { NAME_LENGTH } from "../../shared/protocol/commands.ts";
-import { PLAYER_HUES, playerHue } from "../board/looks.ts";
+import { PLAYER_HUES, playerHue } from "../board/lane-styles.ts";
 import { listRooms, type Player, type Profile, type RoomListing } from "../connect.ts";
+import { capitalised, plural } from "../format.ts";
 import { command } from "../input/commands.ts";
 import { reasonOf } from "../state/notices.ts";
 import { chosenName } from "../state/preferences.ts";
 import { isHost, me, players, room } from "../state/room.ts";
 import { linkTo, SERVER, startAfresh } from "../state/session.ts";
-import { capitalised, counted } from "../wording.ts";
 import { Button, Row, Section, Switch, TextField } from "./controls.tsx";
 import { Share } from "./share.tsx";
 
@@ -39,14 +39,14 @@ export function People(): VNode {
             <Share watching />
             <p class="note">
               Its holders can watch, and never play.
-              {room.value?.isPublic && " While the room is in the lobby, anyone can join it from there."}
+              {room.value?.public && " While the room is in the lobby, anyone can join it from there."}
             </p>
           </details>
         )}
         <Switch
           title="List in the lobby"
-          note={room.value?.isPublic ? "Anyone on this server can join" : "Private: only the link leads here"}
-          on={room.value?.isPublic === true}
+          note={room.value?.public ? "Anyone on this server can join" : "Private: only the link leads here"}
+          on={room.value?.public === true}
           disabled={!isHost.value}
           onChange={(on) => command("change that", (to) => to.setRoom({ public: on }))}
         />
@@ -180,7 +180,7 @@ function Lobby(): VNode {
                 <bdi>{title}</bdi>
               </b>
               <small>
-                {counted(players, "player")} · {counted(units, "unit")} · {width}×{height}
+                {plural(players, "player")} · {plural(units, "unit")} · {width}×{height}
               </small>
             </a>
           </li>

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { GALLERY, type SceneId } from "../../shared/scenes/gallery.ts";
-import { attempt } from "../state/notices.ts";
+import { tryOrNotify } from "../state/notices.ts";
 import { isNarrow } from "../state/preferences.ts";
 import { isHost, room } from "../state/room.ts";
 import { load } from "../state/session.ts";
 import { panel } from "../state/view.ts";
 
 function open(scene: SceneId): void {
-  void attempt("open that scene", async () => {
+  void tryOrNotify("open that scene", async () => {
     await load({ scene });
     if (isNarrow.value) panel.value = undefined;
   });

@@ -3,23 +3,23 @@ import { Download, Network } from "lucide";
 import type { VNode } from "preact";
 import type { Losses } from "../../shared/compare/scores.ts";
 import type { LaneScore, RoundScore, Total } from "../connect.ts";
-import { save } from "../input/files.ts";
-import { inspect } from "../input/inspect.ts";
-import { reviewed, shownScores } from "../state/review.ts";
-import { room, type Scores } from "../state/room.ts";
 import {
   capitalised,
   costText,
-  counted,
   duration,
-  figure,
-  isFloor,
+  formatNumber,
+  isLowerBound,
   lossText,
+  plural,
   shownLosses,
   signed,
   stateText,
   yardstickText,
-} from "../wording.ts";
+} from "../format.ts";
+import { save } from "../input/files.ts";
+import { inspect } from "../input/inspect.ts";
+import { replayFrame, shownScores } from "../state/replay.ts";
+import { room, type Scores } from "../state/room.ts";
 import { Chart } from "./chart.tsx";
 import { Button, LaneMark, LaneName, Section } from "./controls.tsx";
 
@@ -35,21 +35,21 @@ const RACE: readonly Line[] = [
   [
     "Last arrival",
     "The turn of the latest arrival",
-    ({ lastArrival }) => (lastArrival > 0 ? figure(lastArrival) : "–"),
+    ({ lastArrival }) => (lastArrival > 0 ? formatNumber(lastArrival) : "–"),
   ],
 ];
 
 const ENDLESS: readonly Line[] = [
-  ["Deliveries", "Jobs done, or goals reached", ({ deliveries }) => figure(deliveries)],
+  ["Deliveries", "Jobs done, or goals reached", ({ deliveries }) => formatNumber(deliveries)],
   ["a turn", "Deliveries a turn", (lane, _, { turns }) => (lane.deliveries / Math.max(turns, 1)).toFixed(2)],
 ];
 
 const EFFORT: readonly Line[] = [
-  ["Waits", "Turns on which a unit under way stood still", ({ waits }) => figure(waits)],
-  ["Replans", "Plans made to replace earlier ones", ({ replans }) => figure(replans)],
-  ["Nodes", "Search nodes expanded", ({ expansions }) => figure(expansions)],
+  ["Waits", "Turns on which a unit under way stood still", ({ waits }) => formatNumber(waits)],
+  ["Replans", "Plans made to replace earlier ones", ({ replans }) => formatNumber(replans)],
+  ["Nodes", "Search nodes expanded", ({ expansions }) => formatNumber(expansions)],
   ["Planning", "Time spent planning", ({ planMs }) => duration(planMs)],
-  ["Turns held", "Turns spent waiting for a plan", ({ held }) => figure(held)],
+  ["Turns held", "Turns spent waiting for a plan", ({ held }) => formatNumber(held)],
 ];
 
 export function Scoreboard(): VNode | null {
@@ -78,7 +78,7 @@ export function Scoreboard(): VNode | null {
         )}
       </Section>
       <Section title={round.endless ? "Deliveries by turn" : "Projected cost by turn"}>
-        <Chart scores={scores} marked={reviewed.value?.age} />
+        <Chart scores={scores} marked={replayFrame.value?.age} />
       </Section>
       {scores.past.length > 0 && <PastRounds scores={scores} />}
       <div class="buttons">
@@ -159,13 +159,14 @@ function pastText({ endless, lanes }: RoundScore, name: string): string {
   const score = lanes.find(({ lane }) => lane === name);
   if (!score) return "–";
   if (score.state === "stuck") return stateText(score);
-  return endless ? `${figure(score.deliveries)} done` : figure(score.projected);
+  return endless ? `${formatNumber(score.deliveries)} done` : formatNumber(score.projected);
 }
 
 function PastRounds({ scores: { round: present, past, totals } }: { scores: Scores }): VNode {
-  // A sum that holds a floor, or a round in which the lane stuck, is a floor too.
+  // A sum that holds a lower bound, or a round in which the lane stuck, is a lower bound too.
   const mark = ({ lane, stuckRounds }: Total): string =>
-    stuckRounds > 0 || present.lanes.some((score) => score.lane === lane && isFloor(score, room.value?.laneChoices))
+    stuckRounds > 0 ||
+    present.lanes.some((score) => score.lane === lane && isLowerBound(score, room.value?.laneChoices))
       ? "≥ "
       : "";
   return (
@@ -177,8 +178,8 @@ function PastRounds({ scores: { round: present, past, totals } }: { scores: Scor
             <tr class="main">
               <th scope="row">Total</th>
               {totals.map((total) => (
-                <td key={total.lane} title={`Over ${counted(total.rounds, "round")}, this one included`}>
-                  {mark(total) + figure(total.cost)}
+                <td key={total.lane} title={`Over ${plural(total.rounds, "round")}, this one included`}>
+                  {mark(total) + formatNumber(total.cost)}
                 </td>
               ))}
             </tr>
@@ -191,7 +192,7 @@ function PastRounds({ scores: { round: present, past, totals } }: { scores: Scor
             <tr class="part">
               <th scope="row">rounds stuck</th>
               {totals.map(({ lane, stuckRounds }) => (
-                <td key={lane}>{figure(stuckRounds)}</td>
+                <td key={lane}>{formatNumber(stuckRounds)}</td>
               ))}
             </tr>
             {past.toReversed().map((round) => (

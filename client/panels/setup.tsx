@@ -5,13 +5,13 @@ import type { VNode } from "preact";
 import { LIMITS } from "../../shared/world/limits.ts";
 import type { RoomSettings } from "../connect.ts";
 import type { BoardKind } from "../files/new-board.ts";
+import { choiceOf, plural } from "../format.ts";
 import { command, reset, SPEEDS_MS } from "../input/commands.ts";
-import { attempt } from "../state/notices.ts";
+import { tryOrNotify } from "../state/notices.ts";
 import { isDark, toggleTheme } from "../state/preferences.ts";
-import { isHost, nameOf, room } from "../state/room.ts";
-import { laneNames } from "../state/stage.ts";
+import { isHost, nameOf, offeredLanes, room } from "../state/room.ts";
 import { type Rules, showFog, showHeat, showRoutes } from "../state/view.ts";
-import { choiceOf, counted } from "../wording.ts";
+import { laneNames } from "../state/viewport.ts";
 import { Button, Choice, LaneName, Menu, Row, Section, Switch } from "./controls.tsx";
 import { RulesFields } from "./rules-fields.tsx";
 
@@ -37,7 +37,7 @@ function including(usual: readonly number[], present = usual[0]): number[] {
 function switchLane(lane: string, on: boolean): void {
   void command("switch that lane", (to) => {
     const isOn = (name: string): boolean => (name === lane ? on : to.lanes.some((other) => other.name === name));
-    return to.setLanes(to.laneChoices.map(({ name }) => name).filter(isOn));
+    return to.setLanes(offeredLanes.value.filter(isOn));
   });
 }
 
@@ -45,7 +45,6 @@ export function Setup(): VNode | null {
   if (!room.value) return null;
   const { turnMs, settings, laneChoices, host } = room.value;
   const disabled = !isHost.value;
-  const offered = laneChoices.map(({ name }) => name);
   const sights = including(SIGHTS, settings.sight);
   return (
     <>
@@ -69,13 +68,13 @@ export function Setup(): VNode | null {
         </Row>
       </Section>
       <Section title="Lanes">
-        {[...new Set([...offered, ...laneNames.value])].map((name) => (
+        {[...new Set([...offeredLanes.value, ...laneNames.value])].map((name) => (
           <Switch
             key={name}
             title={<LaneName lane={name} />}
             note={choiceOf(name, laneChoices).summary}
             on={laneNames.value.includes(name)}
-            disabled={disabled || name === "live" || !offered.includes(name)}
+            disabled={disabled || name === "live" || !offeredLanes.value.includes(name)}
             onChange={(on) => switchLane(name, on)}
           />
         ))}
@@ -92,7 +91,7 @@ export function Setup(): VNode | null {
           <Menu
             label="Sight"
             value={settings.sight ?? null}
-            options={[[null, "Everywhere"], ...sights.map((cells) => [cells, counted(cells, "cell")] as const)]}
+            options={[[null, "Everywhere"], ...sights.map((cells) => [cells, plural(cells, "cell")] as const)]}
             disabled={disabled}
             onChange={(sight) => command("change the sight", (to) => to.configure({ sight }))}
           />
@@ -138,7 +137,7 @@ function Saboteur({ saboteur, disabled }: Pick<RoomSettings, "saboteur"> & { dis
           <Menu
             label="The saboteur's walls"
             value={saboteur.budget}
-            options={including(BUDGETS, saboteur.budget).map((walls) => [walls, counted(walls, "wall")])}
+            options={including(BUDGETS, saboteur.budget).map((walls) => [walls, plural(walls, "wall")])}
             disabled={disabled}
             onChange={(budget) => change({ budget })}
           />
@@ -169,7 +168,7 @@ function NewBoard(present: Rules): VNode {
         onSubmit={(event) => {
           event.preventDefault();
           const wish = { ...rules.value, kind: kind.value, side: side.value, units: Number(units.value) };
-          void attempt("make that board", async () => (await import("../files/new-board.ts")).loadNewBoard(wish));
+          void tryOrNotify("make that board", async () => (await import("../files/new-board.ts")).loadNewBoard(wish));
         }}
       >
         <Row title="Map">

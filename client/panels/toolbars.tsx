@@ -16,14 +16,14 @@ import {
   X,
 } from "lucide";
 import type { VNode } from "preact";
+import { plural } from "../format.ts";
 import { removeSelection, stopSelection } from "../input/commands.ts";
 import { inspect } from "../input/inspect.ts";
 import { TOOLS } from "../input/keys.ts";
 import { select } from "../input/selection.ts";
 import { MAX_INSPECTED_UNITS } from "../inspector/view.ts";
-import { fitMap, laneNames, zoomBy } from "../state/stage.ts";
 import { inspection, layout, queueing, selection, spawnPeriod, type Tool, tool } from "../state/view.ts";
-import { counted } from "../wording.ts";
+import { fitMap, laneNames, zoomBy } from "../state/viewport.ts";
 import { Button, Choice } from "./controls.tsx";
 
 const TOOL_LOOKS: Record<Tool, [label: string, icon: IconNode]> = {
@@ -99,7 +99,7 @@ export function SelectionBar(): VNode | null {
   if (size === 0 || inspection.value) return null;
   return (
     <div class="selection-bar" role="toolbar" aria-label="Selection">
-      <b>{counted(size, "unit")}</b>
+      <b>{plural(size, "unit")}</b>
       <Button
         label="Queue"
         icon={ListPlus}

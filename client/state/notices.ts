@@ -32,7 +32,10 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Runs something that may be refused, and shows the reason if it is. `what` finishes "Could not …". */
-export async function attempt<Result>(what: string, work: () => Result | Promise<Result>): Promise<Result | undefined> {
+export async function tryOrNotify<Result>(
+  what: string,
+  work: () => Result | Promise<Result>,
+): Promise<Result | undefined> {
   try {
     return await work();
   } catch (error) {

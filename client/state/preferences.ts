@@ -2,7 +2,7 @@
 import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 
 /** Storage can be barred or full. The page then works all the same, and forgets. */
-export function recall(storage: "localStorage" | "sessionStorage", key: string): string | undefined {
+export function readStorage(storage: "localStorage" | "sessionStorage", key: string): string | undefined {
   try {
     return window[storage].getItem(`muster.${key}`) ?? undefined;
   } catch {
@@ -10,16 +10,16 @@ export function recall(storage: "localStorage" | "sessionStorage", key: string):
   }
 }
 
-export function remember(storage: "localStorage" | "sessionStorage", key: string, value: string | undefined): void {
+export function writeStorage(storage: "localStorage" | "sessionStorage", key: string, value: string | undefined): void {
   try {
     if (value === undefined) window[storage].removeItem(`muster.${key}`);
     else window[storage].setItem(`muster.${key}`, value);
   } catch {}
 }
 
-function remembered(key: string): Signal<string | undefined> {
-  const value = signal(recall("localStorage", key));
-  effect(() => remember("localStorage", key, value.value));
+function storedSignal(key: string): Signal<string | undefined> {
+  const value = signal(readStorage("localStorage", key));
+  effect(() => writeStorage("localStorage", key, value.value));
   return value;
 }
 
@@ -35,10 +35,10 @@ function matches(query: string): ReadonlySignal<boolean> {
 export const reducedMotion = matches("(prefers-reduced-motion: reduce)");
 export const isTouch = matches("(pointer: coarse)");
 export const isNarrow = matches("(max-width: 760px)");
-export const chosenName = remembered("name");
+export const chosenName = storedSignal("name");
 
 const systemIsDark = matches("(prefers-color-scheme: dark)");
-const chosenTheme = remembered("theme");
+const chosenTheme = storedSignal("theme");
 export const isDark = computed(() => (chosenTheme.value ? chosenTheme.value === "dark" : systemIsDark.value));
 
 /** Going back to the system's theme follows it again from then on. */

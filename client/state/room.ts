@@ -1,6 +1,6 @@
-// The room as signals. Each wakes only for the connection's events that concern it.
+// The room as signals. Each is recomputed only on the connection's events that concern it.
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
-import { playerHue } from "../board/looks.ts";
+import { playerHue } from "../board/lane-styles.ts";
 import type { ChartPoint, Connection, Events, RoundScore, Total } from "../connect.ts";
 
 export interface Scores {
@@ -13,8 +13,8 @@ export interface Scores {
 
 export const connection = signal<Connection | undefined>(undefined);
 
-/** What `read` gives, read again once for each batch of news that holds one of the events. */
-export function mirrored<Value>(
+/** A signal of what `read` gives. It is read again once after each patch that fired one of `events`. */
+export function roomSignal<Value>(
   events: readonly (keyof Events)[],
   read: (room: Connection) => Value,
 ): ReadonlySignal<Value | undefined> {
@@ -44,51 +44,42 @@ listen((room) => [
   ),
 ]);
 
-export const status = mirrored(["status"], (room) => room.status);
+export const status = roomSignal(["status"], (room) => room.status);
 
-export const room = mirrored(["room", "load"], (from) => {
-  const {
-    roomId,
-    spectatorId,
-    watchOnly,
-    title,
-    scene,
-    paused,
-    turnMs,
-    settings,
-    host,
-    isHost,
-    saveFault,
-    laneChoices,
-  } = from;
-  return {
-    roomId,
-    spectatorId,
-    watchOnly,
-    title,
-    scene,
-    paused,
-    turnMs,
-    settings,
-    host,
-    isHost,
-    saveFault,
-    laneChoices,
-    isPublic: from.public,
-  };
+const ROOM_KEYS = [
+  "roomId",
+  "spectatorId",
+  "watchOnly",
+  "title",
+  "public",
+  "scene",
+  "paused",
+  "turnMs",
+  "settings",
+  "host",
+  "isHost",
+  "saveFault",
+  "laneChoices",
+] as const;
+
+/** A copy, since the connection changes in place and a signal only notices a new value. */
+export const room = roomSignal(["room", "load"], (from) => {
+  return Object.fromEntries(ROOM_KEYS.map((key) => [key, from[key]])) as Pick<Connection, (typeof ROOM_KEYS)[number]>;
 });
 
-export const scores = mirrored(["score", "load"], ({ score, chart, editTurns, past, totals }): Scores => {
+export const offeredLanes = computed(() => room.value?.laneChoices.map(({ name }) => name) ?? []);
+
+export const scores = roomSignal(["score", "load"], ({ score, chart, editTurns, past, totals }): Scores => {
   return { round: score, chart, editTurns, past, totals };
 });
 
-const seated = mirrored(["players"], (from) => from.players);
+const seated = roomSignal(["players"], (from) => from.players);
 export const players = computed(() => seated.value ?? []);
 export const me = computed(() => players.value.find(({ id }) => id === connection.value?.playerId));
 export const isHost = computed(() => room.value?.isHost === true);
 export const hues = computed(() => new Map(players.value.map(({ id, color }) => [id, playerHue(color)])));
 
-const pointers = mirrored(["pointers"], (from) => from.pointers);
+const pointers = roomSignal(["pointers"], (from) => from.pointers);
 
 /** The other players who are here, with their cursors and selections. */
 export const others = computed(() =>

@@ -3,12 +3,12 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import type { MatchSetup } from "../../shared/engine/setup.ts";
 import type { SceneId } from "../../shared/scenes/gallery.ts";
 import { type ConnectOptions, connect, type NewRoom, type ServerInfo, type Source, serverInfo } from "../connect.ts";
-import { attempt, notify, reasonOf } from "./notices.ts";
-import { chosenName, recall, remember } from "./preferences.ts";
-import { closeReview } from "./review.ts";
-import { connection, isHost, room } from "./room.ts";
-import { fitMap, laneNames } from "./stage.ts";
+import { notify, reasonOf, tryOrNotify } from "./notices.ts";
+import { chosenName, readStorage, writeStorage } from "./preferences.ts";
+import { closeReplay } from "./replay.ts";
+import { connection, isHost, offeredLanes, room } from "./room.ts";
 import { inspection, layout, selection } from "./view.ts";
+import { fitMap, laneNames } from "./viewport.ts";
 
 export const SERVER = new URL(".", location.href).href;
 
@@ -42,7 +42,7 @@ export async function followAddress(): Promise<void> {
   try {
     if (!roomId) await enter({ create: scene ? { scene } : {} }, "replaceState");
     else {
-      const seat = recall("sessionStorage", `seat.${roomId}`);
+      const seat = readStorage("sessionStorage", `seat.${roomId}`);
       await enter({ roomId, seat, spectator: query.has("watch") || undefined }, "replaceState");
     }
     // Without it, the page only lacks the advice on networks.
@@ -57,7 +57,7 @@ export function openNewRoom(create: NewRoom): Promise<void> {
 }
 
 export function startAfresh(): void {
-  void attempt("open a room", () => openNewRoom({}));
+  void tryOrNotify("open a room", () => openNewRoom({}));
 }
 
 /** The host loads into this room. Anyone else gets a new one, and is its host. */
@@ -72,14 +72,16 @@ export async function load(source: Source): Promise<void> {
 
 /** Loads a board under the lanes that are running now. */
 export function loadBoard(board: MatchSetup & { title?: string }): Promise<void> {
-  const offered = room.value?.laneChoices.map(({ name }) => name) ?? [];
-  return load({ ...board, lanes: offered.filter((name) => laneNames.value.includes(name)) as MatchSetup["lanes"] });
+  return load({
+    ...board,
+    lanes: offeredLanes.value.filter((name) => laneNames.value.includes(name)) as MatchSetup["lanes"],
+  });
 }
 
 async function enter(options: ConnectOptions, change: "pushState" | "replaceState"): Promise<void> {
   const next = await connect(SERVER, { ...options, name: options.seat ? undefined : chosenName.value });
   const last = connection.value;
-  remember("sessionStorage", `seat.${next.roomId}`, next.seat);
+  writeStorage("sessionStorage", `seat.${next.roomId}`, next.seat);
   history[change](null, "", linkTo(next.roomId));
   batch(() => {
     connection.value = next;
@@ -90,7 +92,7 @@ async function enter(options: ConnectOptions, change: "pushState" | "replaceStat
 }
 
 function clearView(): void {
-  closeReview();
+  closeReplay();
   fitMap();
   selection.value = new Set();
   inspection.value = undefined;

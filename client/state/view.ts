@@ -4,7 +4,7 @@ import type { Point } from "../../shared/world/grid.ts";
 import type { Problem } from "../../shared/world/problem.ts";
 import type { Arrival, Moves } from "../../shared/world/rules.ts";
 import type { Area } from "../board/camera.ts";
-import type { Draft, Ping } from "../board/marks.ts";
+import type { OrderMarker, PendingCells } from "../board/marks.ts";
 import type { InspectorView } from "../inspector/view.ts";
 
 export type Tool = "select" | "wall" | "erase" | "spawn" | "pan";
@@ -44,8 +44,8 @@ export const inspected = signal<InspectorView | undefined>(undefined);
 /** The cell under the pointer, or the keyboard's cursor, which is bolder. */
 export const cursor = signal<{ cell: Point; isBold: boolean } | undefined>(undefined);
 export const box = signal<Area | undefined>(undefined);
-export const draft = signal<Draft | undefined>(undefined);
-export const ping = signal<Ping | undefined>(undefined);
+export const pendingCells = signal<PendingCells | undefined>(undefined);
+export const orderMarker = signal<OrderMarker | undefined>(undefined);
 
 export function togglePanel(name: PanelName): void {
   panel.value = panel.value === name && !inspection.value ? undefined : name;

@@ -26,7 +26,7 @@ const drawn = (problem, trace, step) =>
   );
 
 test("the smallest example reads as a tree, and stepping back takes its later nodes away", () => {
-  const { trace, figures } = inspect(ONE_EXIT, FIRST_SETTINGS);
+  const { trace, stats } = inspect(ONE_EXIT, FIRST_SETTINGS);
   const tree = [
     "[]<>{A B} root f=2",
     "  []<A· A←>{B} held f=3",
@@ -39,7 +39,7 @@ test("the smallest example reads as a tree, and stepping back takes its later no
   ];
   expect(drawn(ONE_EXIT, trace, trace.steps.length - 1)).toEqual(tree);
   expect(drawn(ONE_EXIT, trace, 1)).toEqual(tree.slice(0, 3));
-  expect(figures).toMatchObject({ status: "optimal", cost: 3, expansions: 3 });
+  expect(stats).toMatchObject({ status: "optimal", cost: 3, expansions: 3 });
 });
 
 test("a node's view has its chosen, colliding and held-back moves", () => {

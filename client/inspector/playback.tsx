@@ -6,7 +6,7 @@ import type { Inspection } from "./inspection.ts";
 import { narrateStep, titleOf } from "./notation.ts";
 import type { Session } from "./session.ts";
 
-export function Transport({ session, trace }: { session: Session; trace: Inspection["trace"] }): VNode {
+export function Playback({ session, trace }: { session: Session; trace: Inspection["trace"] }): VNode {
   const step = session.step.value;
   const last = session.lastStep.value;
   const playing = session.playing.value;

@@ -1,16 +1,16 @@
-// Figures and verdicts as the page words them.
+// Numbers and verdicts as text for the page.
 import { type Loss, type Losses, lossesOf } from "../shared/compare/scores.ts";
 import type { LaneScore, RoundScore, Yardstick } from "../shared/compare/state.ts";
 import type { LaneChoice } from "./connect.ts";
 
 const NUMBERS = new Intl.NumberFormat("en");
 
-export function figure(value: number): string {
+export function formatNumber(value: number): string {
   return NUMBERS.format(value);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function plural(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function capitalised(text: string): string {
@@ -23,12 +23,12 @@ export function duration(ms: number): string {
 }
 
 export function signed(value: number): string {
-  return value === 0 ? "0" : `${value > 0 ? "+" : "−"}${figure(Math.abs(value))}`;
+  return value === 0 ? "0" : `${value > 0 ? "+" : "−"}${formatNumber(Math.abs(value))}`;
 }
 
 /** A loss against an unproven optimum carries the sign of its bound. */
 export function lossText(loss: Loss | undefined): string {
-  // A floor below nothing says nothing.
+  // A negative lower bound tells the reader nothing.
   if (!loss || (loss.bound === "at least" && loss.turns < 0)) return "–";
   return `${loss.bound ? { "at most": "≤ ", "at least": "≥ " }[loss.bound] : ""}${signed(loss.turns)}`;
 }
@@ -36,13 +36,13 @@ export function lossText(loss: Loss | undefined): string {
 export function yardstickText(yardstick: Yardstick | undefined): string {
   if (!yardstick) return "–";
   if (yardstick.status === "unsolvable") return "none";
-  return `${yardstick.status === "optimal" ? "" : "≥ "}${figure(yardstick.lowerBound)}`;
+  return `${yardstick.status === "optimal" ? "" : "≥ "}${formatNumber(yardstick.lowerBound)}`;
 }
 
 /** The line that says what the live lane's plan is worth, such as "optimal, cost 212, 14 ms". */
 export function verdictLine(score: RoundScore): string {
   const { blocked } = score.verdict;
-  return blocked > 0 ? `${planLine(score)}; ${counted(blocked, "unit")} blocked` : planLine(score);
+  return blocked > 0 ? `${planLine(score)}; ${plural(blocked, "unit")} blocked` : planLine(score);
 }
 
 function planLine({ verdict, fromHere, lanes }: RoundScore): string {
@@ -56,17 +56,17 @@ function planLine({ verdict, fromHere, lanes }: RoundScore): string {
     case "none":
       return "no plan was found in time";
     case "rolling":
-      return `rolling plan, ${counted(lanes[0].deliveries, "goal")} reached`;
+      return `rolling plan, ${plural(lanes[0].deliveries, "goal")} reached`;
     case "optimal":
-      return `optimal${from}, cost ${figure(cost)}, ${duration(ms)}`;
+      return `optimal${from}, cost ${formatNumber(cost)}, ${duration(ms)}`;
     case "feasible": {
       const gap = Math.ceil((1000 * (cost - lowerBound)) / Math.max(cost, 1)) / 10;
-      return `unproven, cost ${figure(cost)}; bound ${figure(lowerBound)}, gap ${gap}%`;
+      return `unproven, cost ${formatNumber(cost)}; bound ${formatNumber(lowerBound)}, gap ${gap}%`;
     }
     case "repaired": {
-      if (!fromHere || fromHere.status === "unsolvable") return `repaired, ${figure(cost)}`;
+      if (!fromHere || fromHere.status === "unsolvable") return `repaired, ${formatNumber(cost)}`;
       const bound = fromHere.status === "optimal" ? "" : "at least ";
-      return `repaired, ${figure(cost)}; optimum from here ${bound}${figure(fromHere.lowerBound)}`;
+      return `repaired, ${formatNumber(cost)}; optimum from here ${bound}${formatNumber(fromHere.lowerBound)}`;
     }
   }
 }
@@ -86,19 +86,22 @@ export function stateText({ state, stuck }: LaneScore, { withKind = false } = {}
   return stuck && withKind ? `stuck: ${stuck.kind}` : state;
 }
 
-/** While a stepwise lane is under way, its projection leaves traffic out, and so is only a floor. */
-export function isFloor({ lane, state }: LaneScore, choices?: readonly LaneChoice[]): boolean {
+/** While a stepwise lane is under way, its projection leaves traffic out, and so is only a lower bound. */
+export function isLowerBound({ lane, state }: LaneScore, choices?: readonly LaneChoice[]): boolean {
   return state === "moving" && choiceOf(lane, choices).stepwise;
 }
 
-/** A floor less a proven optimum is a floor too. Less an unproven one, it says nothing. */
+/** A lower bound less a proven optimum is a lower bound too. Less an unproven one it bounds nothing, and is hidden. */
 export function shownLosses(round: RoundScore, score: LaneScore, choices?: readonly LaneChoice[]): Losses {
   const losses = lossesOf(round, score);
-  const floor = (loss?: Loss): Loss | undefined => (loss && !loss.bound ? { ...loss, bound: "at least" } : undefined);
-  return isFloor(score, choices) ? { ...losses, gap: floor(losses.gap), strategy: floor(losses.strategy) } : losses;
+  const asLowerBound = (loss?: Loss): Loss | undefined =>
+    loss && !loss.bound ? { ...loss, bound: "at least" } : undefined;
+  return isLowerBound(score, choices)
+    ? { ...losses, gap: asLowerBound(losses.gap), strategy: asLowerBound(losses.strategy) }
+    : losses;
 }
 
 /** A stuck lane has no final cost either. */
 export function costText(score: LaneScore, choices?: readonly LaneChoice[]): string {
-  return `${score.state === "stuck" || isFloor(score, choices) ? "≥ " : ""}${figure(score.projected)}`;
+  return `${score.state === "stuck" || isLowerBound(score, choices) ? "≥ " : ""}${formatNumber(score.projected)}`;
 }

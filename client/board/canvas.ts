@@ -1,5 +1,5 @@
 import type { Area, Size } from "./camera.ts";
-import { HUES } from "./looks.ts";
+import { HUES } from "./lane-styles.ts";
 
 const VARIABLES = [
   ...HUES,
@@ -25,11 +25,11 @@ export function readPalette(): Palette {
 }
 
 /** All that it takes to draw in one pane. The context's origin is the map's top left corner, in CSS pixels. */
-export interface Pen {
+export interface DrawContext {
   context: CanvasRenderingContext2D;
   palette: Palette;
   map: Size;
-  /** The cells in sight. */
+  /** The visible cells. */
   area: Area;
   /** CSS pixels to a cell. */
   scale: number;
@@ -37,15 +37,15 @@ export interface Pen {
   ratio: number;
 }
 
-export function middleX({ map, scale }: Pen, cell: number): number {
+export function middleX({ map, scale }: DrawContext, cell: number): number {
   return ((cell % map.width) + 0.5) * scale;
 }
 
-export function middleY({ map, scale }: Pen, cell: number): number {
+export function middleY({ map, scale }: DrawContext, cell: number): number {
   return (Math.floor(cell / map.width) + 0.5) * scale;
 }
 
-export function isInSight({ area, scale }: Pen, x: number, y: number): boolean {
+export function isInSight({ area, scale }: DrawContext, x: number, y: number): boolean {
   return (
     x > (area.left - 1) * scale &&
     x < (area.right + 1) * scale &&
@@ -55,9 +55,9 @@ export function isInSight({ area, scale }: Pen, x: number, y: number): boolean {
 }
 
 /** Adds a cell's square to the path, smaller by `inset` cells on each side. */
-export function traceCell(pen: Pen, cell: number, inset = 0): void {
-  const side = Math.max(pen.scale * (1 - 2 * inset), 2);
-  pen.context.roundRect(middleX(pen, cell) - side / 2, middleY(pen, cell) - side / 2, side, side, side / 5);
+export function traceCell(dc: DrawContext, cell: number, inset = 0): void {
+  const side = Math.max(dc.scale * (1 - 2 * inset), 2);
+  dc.context.roundRect(middleX(dc, cell) - side / 2, middleY(dc, cell) - side / 2, side, side, side / 5);
 }
 
 export interface Stroke {
@@ -68,7 +68,7 @@ export interface Stroke {
 }
 
 /** Strokes the path, and leaves the context as it was. */
-export function stroke({ context }: Pen, { colour, width, alpha = 1, dash }: Stroke): void {
+export function stroke({ context }: DrawContext, { colour, width, alpha = 1, dash }: Stroke): void {
   context.save();
   context.strokeStyle = colour;
   context.lineWidth = width;
@@ -79,7 +79,7 @@ export function stroke({ context }: Pen, { colour, width, alpha = 1, dash }: Str
   context.restore();
 }
 
-export function fill({ context }: Pen, colour: string, alpha = 1): void {
+export function fill({ context }: DrawContext, colour: string, alpha = 1): void {
   context.fillStyle = colour;
   context.globalAlpha = alpha;
   context.fill();
@@ -87,29 +87,29 @@ export function fill({ context }: Pen, colour: string, alpha = 1): void {
 }
 
 /** A canvas that is not on the page, to draw on once and copy often. */
-export function newSheet(width: number, height: number): CanvasRenderingContext2D {
+export function offscreenCanvas(width: number, height: number): CanvasRenderingContext2D {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   return canvas.getContext("2d") as CanvasRenderingContext2D;
 }
 
-/** A sheet of one pixel a cell: `colour`, as opaque as `opacities` times `gain` says, from 0 to 255. */
-export function stencil(map: Size, opacities: Uint8Array, gain: number, colour: string): CanvasRenderingContext2D {
-  const sheet = newSheet(map.width, map.height);
-  const image = sheet.createImageData(map.width, map.height);
+/** A bitmap of one pixel a cell: `colour`, as opaque as `opacities` times `gain` says, from 0 to 255. */
+export function alphaMask(map: Size, opacities: Uint8Array, gain: number, colour: string): CanvasRenderingContext2D {
+  const bitmap = offscreenCanvas(map.width, map.height);
+  const image = bitmap.createImageData(map.width, map.height);
   for (let cell = 0; cell < opacities.length; cell++) image.data[4 * cell + 3] = opacities[cell] * gain;
-  sheet.putImageData(image, 0, 0);
-  sheet.globalCompositeOperation = "source-in";
-  sheet.fillStyle = colour;
-  sheet.fillRect(0, 0, map.width, map.height);
-  sheet.globalCompositeOperation = "source-over";
-  return sheet;
+  bitmap.putImageData(image, 0, 0);
+  bitmap.globalCompositeOperation = "source-in";
+  bitmap.fillStyle = colour;
+  bitmap.fillRect(0, 0, map.width, map.height);
+  bitmap.globalCompositeOperation = "source-over";
+  return bitmap;
 }
 
-/** Copies the cells in sight from a sheet of one pixel a cell. */
-export function drawCells({ context, area, scale, ratio }: Pen, sheet: CanvasRenderingContext2D): void {
+/** Copies the visible cells from a bitmap of one pixel a cell. */
+export function drawCells({ context, area, scale, ratio }: DrawContext, bitmap: CanvasRenderingContext2D): void {
   const { left, top } = area;
   const [width, height] = [area.right - left, area.bottom - top];
   context.imageSmoothingEnabled = scale * ratio < 2;
-  context.drawImage(sheet.canvas, left, top, width, height, left * scale, top * scale, width * scale, height * scale);
+  context.drawImage(bitmap.canvas, left, top, width, height, left * scale, top * scale, width * scale, height * scale);
   context.imageSmoothingEnabled = true;
 }

@@ -10,7 +10,7 @@ export type Hue = (typeof HUES)[number];
 /** A polygon about the origin, with about the area of a circle of radius 1. */
 export type Corners = readonly (readonly [x: number, y: number])[];
 
-export interface Look {
+export interface LaneStyle {
   hue: Hue;
   /** Without them, a circle. */
   corners?: Corners;
@@ -40,7 +40,7 @@ const CUSTOM_SHAPES: readonly Corners[] = [
   star(8, 1.2, 0.8),
 ];
 
-const BUILT_IN_LOOKS = new Map<string, Look>([
+const BUILT_IN_STYLES = new Map<string, LaneStyle>([
   ["live", { hue: "blue" }],
   ["resolve", { hue: "pink", corners: polygon(6, 1.06) }],
   ["on-conflict", { hue: "red", corners: polygon(4, 1.16) }],
@@ -50,19 +50,19 @@ const BUILT_IN_LOOKS = new Map<string, Look>([
   ["imported", { hue: "ink", corners: polygon(5, 1.1) }],
 ]);
 
-/** A look's shape as an SVG path. */
-export function pathOf({ corners }: Look): string {
+/** A style's shape as an SVG path. */
+export function pathOf({ corners }: LaneStyle): string {
   return corners ? `M${corners.join(" ")}z` : "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0z";
 }
 
-/** Gives each lane its look. Lanes that are not built in get theirs in the order of `lanes`. */
-export function assignLooks(lanes: readonly string[]): (lane: string) => Look {
-  const custom = [...new Set(lanes).difference(BUILT_IN_LOOKS)];
+/** Gives each lane its style. Lanes that are not built in get theirs in the order of `lanes`. */
+export function assignStyles(lanes: readonly string[]): (lane: string) => LaneStyle {
+  const custom = [...new Set(lanes).difference(BUILT_IN_STYLES)];
   return (lane) => {
     const at = Math.max(custom.indexOf(lane), 0);
     // Once the hues run out they repeat with other shapes, so that no two lanes have both in common.
     const corners = CUSTOM_SHAPES[(at + Math.floor(at / CUSTOM_HUES.length)) % CUSTOM_SHAPES.length];
-    return BUILT_IN_LOOKS.get(lane) ?? { hue: CUSTOM_HUES[at % CUSTOM_HUES.length], corners };
+    return BUILT_IN_STYLES.get(lane) ?? { hue: CUSTOM_HUES[at % CUSTOM_HUES.length], corners };
   };
 }
 

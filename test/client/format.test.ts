@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { costText, lossText, stateText, verdictLine } from "../../client/wording.ts";
+import { costText, lossText, stateText, verdictLine } from "../../client/format.ts";
 
 const scoreOf = (verdict, fromHere?) => ({
   verdict: { cost: 219, lowerBound: 212, ms: 14.2, fromTurn: 0, blocked: 0, ...verdict },

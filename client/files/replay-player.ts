@@ -1,4 +1,4 @@
-// A recording, wound to any turn. It is loaded only when someone looks back or saves a file.
+// Shows a recording at any turn. The page loads this module only to replay or to save a file.
 import type { Recording } from "../../shared/compare/recording/recorder.ts";
 import { momentAt, scoresOf, spanOf } from "../../shared/compare/recording/replay.ts";
 import { sumRounds } from "../../shared/compare/scores.ts";
@@ -10,14 +10,13 @@ import { trimmed } from "../../shared/world/instance.ts";
 import type { Problem } from "../../shared/world/problem.ts";
 import { WAIT } from "../../shared/world/rules.ts";
 import { Units } from "../../shared/world/units.ts";
-import type { Picture } from "../board/picture.ts";
+import type { Snapshot } from "../board/snapshot.ts";
+import { REPLAY_TWEEN_MS } from "../board/tuning.ts";
 import type { Scores } from "../state/room.ts";
 
-const GLIDE_MS = 200;
-
 /** One turn of a recording. */
-export interface Still {
-  picture: Picture;
+export interface ReplayFrame {
+  snapshot: Snapshot;
   /** Turns since its round began. */
   age: number;
   /** The whole round's. */
@@ -26,14 +25,14 @@ export interface Still {
   lanes: LaneScore[];
 }
 
-export class Reel {
+export class ReplayPlayer {
   readonly text: string;
   /** The name of its file, unless it came from the room. */
   readonly file: string | undefined;
   readonly recording: Recording;
   readonly rounds: RoundScore[];
   readonly span: [first: number, last: number];
-  #last: Picture | undefined;
+  #last: Snapshot | undefined;
 
   constructor(text: string, recording: Recording, file?: string) {
     this.text = text;
@@ -46,7 +45,7 @@ export class Reel {
     this.span = spanOf(recording);
   }
 
-  stillAt(turn: number): Still {
+  frameAt(turn: number): ReplayFrame {
     const { state } = this.recording;
     const moment = momentAt(this.recording, turn);
     const { age, periods } = moment.lanes[0].troop;
@@ -74,7 +73,7 @@ export class Reel {
       grid: moment.grid,
       turn,
       movedAt: neighbour ? performance.now() : Number.NEGATIVE_INFINITY,
-      glideMs: GLIDE_MS,
+      tweenMs: REPLAY_TWEEN_MS,
       periods,
       owners: moment.owners,
       optimum: [],
@@ -84,12 +83,12 @@ export class Reel {
         before: neighbour?.lanes.find((lane) => lane.name === name)?.cells ?? cells,
         goals,
         homes,
-        troubled: lanes.find(({ lane }) => lane === name)?.stuck?.units ?? [],
+        stuckUnits: lanes.find(({ lane }) => lane === name)?.stuck?.units ?? [],
         routes: [],
         jobs: pool?.open,
       })),
     };
-    return { picture: this.#last, age, scores, lanes };
+    return { snapshot: this.#last, age, scores, lanes };
   }
 
   /** The last round as a problem: the walls, and where its units stood and were bound as it began. */

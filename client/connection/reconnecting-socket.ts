@@ -6,43 +6,38 @@ import { RoomState } from "../../shared/protocol/room-state.ts";
 import type { Status } from "./events.ts";
 import { ask, HttpError } from "./http.ts";
 import { payloadText, Socket, type SocketListener } from "./socket.ts";
+import { JOIN_TIMEOUT_MS, RETRY_MS, SLOWEST_UPLOAD } from "./tuning.ts";
 
-const RETRY_MS = { first: 50, longest: 2000 };
-/** How long an attempt to join may take. One that went into a dead network must not keep the next from trying. */
-const PATIENCE_MS = { first: 120_000, again: 4000, longest: 20_000 };
-/** A large new room has a millisecond more for each so many characters. */
-const SLOWEST_UPLOAD = 50;
-
-export interface LinkListener extends Omit<SocketListener, "onClose"> {
+export interface ReconnectingListener extends Omit<SocketListener, "onClose"> {
   onStatus(status: Status): void;
   /** Who is joining, asked anew for each socket. */
   joinRequest(): JoinRequest;
 }
 
-export class Link {
+export class ReconnectingSocket {
   status: Status = "reconnecting";
   closeReason: string | undefined;
   readonly #url: string;
   readonly #client: Client;
-  readonly #listener: LinkListener;
+  readonly #listener: ReconnectingListener;
   #roomId = "";
   #socket: Socket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(url: string, listener: LinkListener) {
+  constructor(url: string, listener: ReconnectingListener) {
     this.#url = url;
     this.#client = new Client(url);
     this.#listener = listener;
   }
 
   /** Resolves once the room's state has come. */
-  async open(target: string | NewRoom, patienceMs = PATIENCE_MS.first): Promise<void> {
-    const room = await this.#join(target, patienceMs);
+  async open(target: string | NewRoom, timeoutMs = JOIN_TIMEOUT_MS.first): Promise<void> {
+    const room = await this.#join(target, timeoutMs);
     await new Promise<void>((resolve, reject) => {
       const socket: Socket = new Socket(room, {
         onExtras: this.#listener.onExtras,
         onClose: (code, reason) => {
-          if (socket === this.#socket) this.#lose(code, reason);
+          if (socket === this.#socket) this.#handleClose(code, reason);
           else reject(new Error(reason || "the connection closed before the room had come"));
         },
         onState: (state, board) => {
@@ -58,7 +53,10 @@ export class Link {
   }
 
   async request<Result>(name: string, payload: unknown): Promise<Result> {
-    return this.#connected.request(name, name === "load" ? payloadText(...detach(payload)) : payloadText(payload));
+    return this.#connected.request(
+      name,
+      name === "load" ? payloadText(...splitRecording(payload)) : payloadText(payload),
+    );
   }
 
   async recording(): Promise<string> {
@@ -82,14 +80,14 @@ export class Link {
     throw new Error(this.status === "closed" ? `the connection is closed: ${this.closeReason}` : "reconnecting");
   }
 
-  async #join(target: string | NewRoom, patienceMs: number): Promise<Room<unknown, RoomState>> {
+  async #join(target: string | NewRoom, timeoutMs: number): Promise<Room<unknown, RoomState>> {
     const player = this.#listener.joinRequest();
-    const [room, recording] = detach(target);
+    const [room, recording] = splitRecording(target);
     const [path, body] =
       typeof target === "string"
         ? [`joinById/${encodeURIComponent(target)}`, payloadText(player)]
         : [`create/${ROOM_NAME}`, payloadText({ room, player }, recording)];
-    const signal = AbortSignal.timeout(patienceMs + Math.round(body.length / SLOWEST_UPLOAD));
+    const signal = AbortSignal.timeout(timeoutMs + Math.round(body.length / SLOWEST_UPLOAD));
     const headers = { "Content-Type": "application/json" };
     const request = { method: "POST", credentials: "include", headers, body, signal } as const;
     const reservation = await ask<SeatReservation>(this.#url, `matchmake/${path}`, request);
@@ -108,7 +106,7 @@ export class Link {
     });
   }
 
-  #lose(code?: number, reason?: string): void {
+  #handleClose(code?: number, reason?: string): void {
     if (this.status === "closed") return;
     this.#socket = undefined;
     if (Object.values<unknown>(CLOSE).includes(code)) this.#end(reason);
@@ -119,9 +117,9 @@ export class Link {
   }
 
   #retry(failures: number): void {
-    const patienceMs = Math.min(PATIENCE_MS.again * (1 + failures), PATIENCE_MS.longest);
+    const timeoutMs = Math.min(JOIN_TIMEOUT_MS.again * (1 + failures), JOIN_TIMEOUT_MS.longest);
     const attempt = (): Promise<void> =>
-      this.open(this.#roomId, patienceMs).catch((error) => {
+      this.open(this.#roomId, timeoutMs).catch((error) => {
         if (this.status === "closed") return;
         if (error instanceof HttpError && error.final) this.#end(error.message);
         else this.#retry(failures + 1);
@@ -144,7 +142,7 @@ export class Link {
 }
 
 /** Takes the text of a recording out of a source, if it has one. */
-function detach(source: unknown): [rest: unknown, recording?: string] {
+function splitRecording(source: unknown): [rest: unknown, recording?: string] {
   const { recording, ...rest } = typeof source === "object" ? Object(source) : ({} as never);
   return typeof recording === "string" ? [rest, recording] : [source];
 }

@@ -6,18 +6,18 @@ export interface Route {
   path: readonly number[];
 }
 
-export interface LanePicture {
+export interface LaneSnapshot {
   name: string;
   /** Negative for a unit that is off the board. */
   cells: readonly number[];
-  /** The cells of the turn before, which units glide from. */
+  /** The cells of the turn before, which steps are animated from. */
   before: readonly number[];
   /** The goals that each unit has yet to reach. */
   goals: readonly (readonly number[])[];
   /** Where each unit stays after its goals, or -1 if it vanishes. */
   homes: readonly number[];
   /** Units that are cut off or stuck. */
-  troubled: readonly number[];
+  stuckUnits: readonly number[];
   /** Each from its unit's present cell on. */
   routes: readonly Route[];
   /** How far its units see, if not everywhere. */
@@ -30,28 +30,28 @@ export interface LanePicture {
   jobs?: readonly (readonly [number, number])[];
 }
 
-export interface Picture {
+export interface Snapshot {
   grid: Grid;
   turn: number;
   /** When the units left `before`, by `performance.now()`, and how long they take. */
   movedAt: number;
-  glideMs: number;
+  tweenMs: number;
   periods: readonly number[];
   owners: readonly (string | null)[];
   /** The live lane first. */
-  lanes: readonly LanePicture[];
+  lanes: readonly LaneSnapshot[];
   /** The best routes from here, where they differ from the live lane's. */
   optimum: readonly Route[];
 }
 
 /** Walls that have just been added. */
-export interface Spark {
+export interface WallHighlight {
   at: number;
   cells: readonly number[];
 }
 
 /** A repair of the live lane's plan. */
-export interface Flash {
+export interface RepairHighlight {
   at: number;
   /** The turn on which its routes start. */
   turn: number;

@@ -1,32 +1,31 @@
-// What is on the board and where: the picture in view, its panes, and the camera.
+// What is on the board and where: the snapshot in view, its panes, and the camera.
 import { computed, effect, signal } from "@preact/signals";
 import type { Point } from "../../shared/world/grid.ts";
 import { type Camera, fit, panned, revealing, type Size, toMap, zoomed } from "../board/camera.ts";
-import { assignLooks } from "../board/looks.ts";
+import { assignStyles } from "../board/lane-styles.ts";
 import { layOutPanes, type Pane } from "../board/panes.ts";
-import { livePicture } from "./live-picture.ts";
-import { reviewed, shownScores } from "./review.ts";
-import { room } from "./room.ts";
+import { liveSnapshot } from "./live-snapshot.ts";
+import { replayFrame, shownScores } from "./replay.ts";
+import { offeredLanes } from "./room.ts";
 import { inspected, layout } from "./view.ts";
 
 export const canvasSize = signal<Size>({ width: 1, height: 1 });
-export const picture = computed(() => reviewed.value?.picture ?? livePicture.value);
+export const snapshot = computed(() => replayFrame.value?.snapshot ?? liveSnapshot.value);
 
 // Numbers and text, which compare by value, so that a turn that leaves them the same recomputes nothing.
-const mapWidth = computed(() => picture.value?.grid.width ?? 1);
-const mapHeight = computed(() => picture.value?.grid.height ?? 1);
-const laneList = computed(() => JSON.stringify(picture.value?.lanes.map(({ name }) => name) ?? ["live"]));
-// The server's lanes come first, so that each keeps its look whichever others are switched on.
+const mapWidth = computed(() => snapshot.value?.grid.width ?? 1);
+const mapHeight = computed(() => snapshot.value?.grid.height ?? 1);
+const laneList = computed(() => JSON.stringify(snapshot.value?.lanes.map(({ name }) => name) ?? ["live"]));
+// The server's lanes come first, so that each keeps its style whichever others are switched on.
 const knownLaneList = computed(() => {
-  const offered = room.value?.laneChoices.map(({ name }) => name) ?? [];
   const scored = shownScores.value?.totals.map(({ lane }) => lane) ?? [];
-  return JSON.stringify([...new Set([...offered, ...scored, ...laneNames.value])]);
+  return JSON.stringify([...new Set([...offeredLanes.value, ...scored, ...laneNames.value])]);
 });
 const paneCount = computed(() => (layout.value === "split" && !inspected.value ? laneNames.value.length : 1));
 
 export const mapSize = computed<Size>(() => ({ width: mapWidth.value, height: mapHeight.value }));
 export const laneNames = computed((): string[] => JSON.parse(laneList.value));
-export const lookOfLane = computed(() => assignLooks(JSON.parse(knownLaneList.value)));
+export const laneStyleOf = computed(() => assignStyles(JSON.parse(knownLaneList.value)));
 export const panes = computed(() => layOutPanes(paneCount.value, canvasSize.value, mapSize.value));
 
 /** Until the viewer moves the camera, it keeps the whole map in view. */
