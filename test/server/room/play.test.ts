@@ -199,3 +199,11 @@ it("a turn of a crowd takes under a byte for each moving unit, and a room at res
   const resting = await measure(20);
   expect(resting.bytes / resting.turns).toBeLessThan(16);
 });
+
+it("a joiner is told which lanes the room offers", async () => {
+  const host = await drawnRoom(server, ["a.A"]);
+  await host.step();
+  const guest = await enter(server, { roomId: host.roomId });
+  expect(guest.laneChoices).toEqual(host.laneChoices);
+  expect(guest.laneChoices).toContainEqual({ name: "periodic", summary: expect.any(String), stepwise: true });
+});
