@@ -28,7 +28,7 @@ test("the first screen is at most 110 KB gzipped, and holds none of the parts th
   expect(bytes).toBeLessThanOrEqual(110_000);
 
   const built = (await readdir(folder.path, { recursive: true })).join();
-  for (const lazy of ["inspector", "worker", "open", "save", "reel", "new-board"]) {
+  for (const lazy of ["inspector", "worker", "open", "save", "replay-player", "new-board"]) {
     expect(built).toContain(`/${lazy}-`);
     expect(first).not.toContain(`/${lazy}-`);
   }

@@ -64,7 +64,7 @@ describeInBrowser("starting", ({ site, visit }) => {
           .join(),
       );
     await visitor.sees('.lane-card[data-lane="live"]', /arrived/i);
-    expect(await loaded()).not.toMatch(/\/(inspector|worker|open|save|reel|new-board)-/);
+    expect(await loaded()).not.toMatch(/\/(inspector|worker|open|save|replay-player|new-board)-/);
     await visitor.press("i");
     await visitor.sees(".inspector-header", "Optimal");
     expect(await loaded()).toContain("/inspector-");

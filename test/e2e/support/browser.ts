@@ -35,7 +35,7 @@ export function describeInBrowser(name: string, tests: (harness: Harness) => voi
     tests({
       site: () => site,
       async visit(address = "", options = {}) {
-        // Without glides, a frame is drawn only for news, which spares a machine that has no graphics card.
+        // Without animation, a frame is drawn only on a change, which spares a machine that has no graphics card.
         const page = await site.browser.newPage({
           viewport: { width: 1100, height: 700 },
           reducedMotion: "reduce",

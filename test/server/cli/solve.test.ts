@@ -96,7 +96,7 @@ describe("muster solve --jsonl", () => {
   });
 
   test("answers a bad line with `invalid`, skips blank ones, and goes on", async () => {
-    const withNote = TWO_BY_TWO.replace("{", '{"note": "a\u2028b", ');
+    const withNote = TWO_BY_TWO.replace("{", '{"id": "a\u2028b", ');
     const { out, code } = await muster("solve --jsonl", `\ufeff${TWO_BY_TWO}\r\n\r\n{"map\nnull\n{}\n${withNote}`);
     expect(jsonLines(out).map(({ status }) => status)).toEqual(["optimal", "invalid", "invalid", "invalid", "optimal"]);
     expect(code).toBe(0);
