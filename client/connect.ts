@@ -4,7 +4,8 @@ import { InputError } from "../shared/world/input-error.ts";
 import { Connection, type ConnectOptions } from "./connection/connection.ts";
 import { ask } from "./connection/http.ts";
 
-export type { LaneScore, RoundScore, Total, Verdict } from "../shared/compare/state.ts";
+export type { LaneScore, RoundScore, Total } from "../shared/compare/state.ts";
+export type { Verdict } from "../shared/engine/state.ts";
 export type {
   LaneChoice,
   NewRoom,

@@ -82,7 +82,7 @@ export function choiceOf(lane: string, choices: readonly LaneChoice[] = []): Lan
 
 /** A lane whose strategy broke is "failed" and not "stuck", since the board is not to blame. */
 export function stateText({ state, stuck }: LaneScore, { withKind = false } = {}): string {
-  if (stuck?.kind === ("failed" as string)) return "failed";
+  if (stuck?.kind === "failed") return "failed";
   return stuck && withKind ? `stuck: ${stuck.kind}` : state;
 }
 

@@ -4,13 +4,20 @@ import { parseJson } from "../shared/formats/json.ts";
 import { NAME_LENGTH, PLAYER_COLORS, TURN_MS } from "../shared/protocol/commands.ts";
 import type { SceneId } from "../shared/scenes/gallery.ts";
 import { LIMITS } from "../shared/world/limits.ts";
-import * as schema from "../shared/world/schema.ts";
+import {
+  checkedLater,
+  fields,
+  flag,
+  id,
+  listOf,
+  number,
+  read,
+  someFields,
+  text,
+  wholeNumber,
+} from "../shared/world/schema.ts";
 
-const { fields, id, listOf, number, text, wholeNumber } = schema;
-
-export const { flag } = schema;
-export const turnMs = wholeNumber(TURN_MS.least, TURN_MS.most);
-export const playerId = text(64);
+const turnMs = wholeNumber(TURN_MS.least, TURN_MS.most);
 
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800\ufffc\u{1d159}]/gu;
 
@@ -52,7 +59,7 @@ const anyObject = v.custom<Record<string, unknown>>(
 
 /** Checks these keys, and hands on all others for a later check. Valibot's `looseObject` drops such as "constructor". */
 function withOtherKeys<const Entries extends v.ObjectEntries>(entries: Entries) {
-  const known = schema.someFields(entries);
+  const known = someFields(entries);
   return v.pipe(
     anyObject,
     v.transform((given) => Object.assign({ ...given }, read(known, given))),
@@ -67,9 +74,8 @@ export const joinRequest = fields({
 // What a room loads is read in two steps: first the room's own keys, and then those of a scene, a recording or a setup.
 export const source = withOtherKeys(SOURCE_KEYS);
 export const newRoom = withOtherKeys({ ...SOURCE_KEYS, turnMs: v.optional(turnMs), public: v.optional(flag) });
-export const sceneSource = fields({ ...SOURCE_KEYS, scene: schema.checkedLater<SceneId>(), id });
+export const sceneSource = fields({ scene: checkedLater<SceneId>(), id });
 export const recordingSource = fields({
-  ...SOURCE_KEYS,
   recording: v.string("the text of a recording"),
   turn: v.nullish(wholeNumber(0)),
   id,
@@ -80,7 +86,7 @@ export const profile = fields(PROFILE_KEYS);
 export const roomChanges = fields({ title, public: v.optional(flag) });
 export const pause = fields({ paused: flag });
 export const speed = fields({ turnMs });
-export const chosenPlayer = fields({ player: playerId });
+export const chosenPlayer = fields({ player: text(64) });
 export const watch = fields({ routes: lanes, overlays: lanes });
 export const pointer = fields({
   cursor: v.nullish(v.strictTuple([coordinate, coordinate], "[x, y]")),
@@ -91,13 +97,4 @@ export const pointer = fields({
 export function parse(json: string): Record<string, unknown> {
   // No limit on the number of values: the payload's size bounds it, and a room may be sent many queued goals.
   return read(anyObject, parseJson(json, { what: "the request" }));
-}
-
-/** Throws an `InputError` that names the first field that is wrong. */
-export function read<Shape extends v.GenericSchema>(
-  shape: Shape,
-  value: unknown,
-  name = "the request",
-): v.InferOutput<Shape> {
-  return schema.read(shape, value, name);
 }

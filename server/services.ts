@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { GameThreads } from "./game/game-threads.ts";
 import type { Metrics } from "./metrics.ts";
 import type { PlannerPool } from "./planner/pool.ts";
+import type { ProgramCommands } from "./programs/program.ts";
 import type { ServerSettings } from "./settings.ts";
 import type { Store } from "./store/store.ts";
 
@@ -13,4 +14,6 @@ export interface Services {
   planners: PlannerPool;
   games: GameThreads;
   store: Store;
+  /** The strategies that the server was started with. */
+  programs: ProgramCommands;
 }

@@ -18,6 +18,7 @@ import { openTransport, wantsSocket } from "./http/transport.ts";
 import { Metrics } from "./metrics.ts";
 import { nextPass } from "./next-pass.ts";
 import { PlannerPool } from "./planner/pool.ts";
+import type { ProgramCommands } from "./programs/program.ts";
 import { RoomManager } from "./room/room-manager.ts";
 import type { Services } from "./services.ts";
 import { readSettings, type ServerSettings } from "./settings.ts";
@@ -37,7 +38,10 @@ export interface RunningServer {
 }
 
 /** Throws an `InputError` if a setting is wrong or the port cannot be had. */
-export async function startServer(options: Partial<ServerSettings> = {}): Promise<RunningServer> {
+export async function startServer(
+  options: Partial<ServerSettings> = {},
+  programs: ProgramCommands = {},
+): Promise<RunningServer> {
   const settings = readSettings(options);
   // By default, V8 collects young objects seldom, in pauses long enough to make a turn late.
   setFlagsFromString("--minor-gc-task-trigger=20");
@@ -57,8 +61,8 @@ export async function startServer(options: Partial<ServerSettings> = {}): Promis
   const named = isWildcard(address) || address === "127.0.0.1" || address === "::1" ? "localhost" : address;
   const url = `http://${hostAndPort(named, port)}`;
 
-  const planners = new PlannerPool(settings.threads, log, metrics);
-  const games = new GameThreads();
+  const planners = new PlannerPool(settings.threads, log, metrics, programs);
+  const games = new GameThreads(Object.keys(programs));
   // Colyseus leaves some calls to Redis unawaited, and a lost one must not end every room.
   const logRejection = (error: unknown): void => log.error({ err: error }, "a promise failed unheeded");
   const stop = async (): Promise<void> => {
@@ -71,7 +75,7 @@ export async function startServer(options: Partial<ServerSettings> = {}): Promis
   try {
     const ownAddress = hostAndPort(isWildcard(address) ? (reachable[0] ?? named) : named, port);
     const store = await joinCluster(settings, ownAddress, log);
-    const services = { settings, log, metrics, planners, games, store };
+    const services = { settings, log, metrics, planners, games, store, programs };
     const roomManager = new RoomManager(services);
     await Promise.all([matchMaker.accept(), planners.ready(), games.ready()]);
     const { version } = createRequire(import.meta.url)("muster/package.json");

@@ -122,7 +122,7 @@ export class Connection extends RoomView {
   }
 
   setLanes(lanes: string[]): Promise<void> {
-    return this.#request("setLanes", { lanes } as Payload<"setLanes">);
+    return this.#request("setLanes", { lanes });
   }
 
   setDeliveries(on: boolean): Promise<void> {

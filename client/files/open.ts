@@ -2,7 +2,7 @@
 
 import { readRecording } from "../../shared/compare/recording/read-recording.ts";
 import { checkRecording } from "../../shared/compare/recording/replay.ts";
-import type { MatchSetup } from "../../shared/engine/setup.ts";
+import type { Setup } from "../../shared/engine/setup.ts";
 import { readEdits } from "../../shared/formats/edits.ts";
 import { parseJson, REQUEST_LIMITS } from "../../shared/formats/json.ts";
 import { fileTooLong } from "../../shared/formats/lines.ts";
@@ -97,7 +97,7 @@ async function openBoard({ map: mapFile, scenario, edits, plan }: Partial<Record
   const title = mapFile?.file.replace(/\.\w+$/, "").slice(0, NAME_LENGTH) ?? room.value?.title;
   const rules = { moves: settings?.moves ?? 4, arrival: settings?.arrival ?? "stay" };
 
-  const start = (setup: Pick<MatchSetup, "moves" | "arrival">, all = current?.units ?? []): Promise<void> => {
+  const start = (setup: Pick<Setup, "moves" | "arrival">, all = current?.units ?? []): Promise<void> => {
     const paths = plan && readPlan(plan.text, { map, units: all }, { file: plan.file });
     return loadBoard({ ...setup, map, units: all.slice(0, paths?.length), plan: paths, events, title });
   };

@@ -3,7 +3,6 @@ import type { Recording } from "../../shared/compare/recording/recorder.ts";
 import { momentAt, scoresOf, spanOf } from "../../shared/compare/recording/replay.ts";
 import { sumRounds } from "../../shared/compare/scores.ts";
 import type { LaneScore, RoundScore } from "../../shared/compare/state.ts";
-import { copyChart } from "../../shared/protocol/mirror.ts";
 import { Grid, type Point } from "../../shared/world/grid.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { trimmed } from "../../shared/world/instance.ts";
@@ -48,24 +47,24 @@ export class ReplayPlayer {
   frameAt(turn: number): ReplayFrame {
     const { state } = this.recording;
     const moment = momentAt(this.recording, turn);
-    const { age, periods } = moment.lanes[0].troop;
+    const { age, periods } = moment.lanes[0].units;
     const round = this.rounds.find((score) => score.round === moment.round) ?? this.rounds[this.rounds.length - 1];
     const { chart, editTurns } = moment.round === state.round.round ? state.round : { chart: {}, editTurns: [] };
     const past = this.rounds.filter((score) => score.round < round.round);
     const scores: Scores = {
       round,
-      chart: copyChart(chart),
+      chart,
       editTurns,
       past,
       totals: sumRounds([...past, round], state.earlier),
     };
 
     const lanes = round.lanes.map((score): LaneScore => {
-      const troop = moment.lanes.find(({ name }) => name === score.lane)?.troop;
+      const units = moment.lanes.find(({ name }) => name === score.lane)?.units;
       const stuck = score.stuck && score.stuck.turn <= age ? score.stuck : undefined;
       const charted = round.endless ? undefined : scores.chart[score.lane]?.findLast(([at]) => at <= age)?.[1];
-      const state = stuck ? "stuck" : troop?.allArrived ? "arrived" : "moving";
-      return { ...score, state, stuck, projected: charted ?? score.projected, deliveries: troop?.deliveries ?? 0 };
+      const state = stuck ? "stuck" : units?.allArrived ? "arrived" : "moving";
+      return { ...score, state, stuck, projected: charted ?? score.projected, deliveries: units?.deliveries ?? 0 };
     });
 
     const neighbour = this.#last && Math.abs(this.#last.turn - turn) === 1 ? this.#last : undefined;
@@ -77,7 +76,7 @@ export class ReplayPlayer {
       periods,
       owners: moment.owners,
       optimum: [],
-      lanes: moment.lanes.map(({ name, troop: { cells, goals, homes, pool } }) => ({
+      lanes: moment.lanes.map(({ name, units: { cells, goals, homes, pool } }) => ({
         name,
         cells,
         before: neighbour?.lanes.find((lane) => lane.name === name)?.cells ?? cells,
@@ -95,12 +94,12 @@ export class ReplayPlayer {
   problem(): Problem & { ids: number[] } {
     const { settings, round } = this.recording.state;
     const { grid } = momentAt(this.recording, Math.max(round.startTurn, this.span[0]));
-    const troop = new Units(round.start);
-    const ids = troop.ids();
+    const start = new Units(round.start);
+    const ids = start.ids();
     const units = ids.map((unit) => ({
-      start: grid.point(troop.cells[unit]),
-      goal: grid.point(troop.target(unit)),
-      period: troop.periods[unit],
+      start: grid.point(start.cells[unit]),
+      goal: grid.point(start.target(unit)),
+      period: start.periods[unit],
     }));
     return { map: grid.toRows(), units, moves: settings.moves, arrival: settings.arrival, ids };
   }
@@ -109,9 +108,9 @@ export class ReplayPlayer {
   paths(lane: string): Point[][] {
     const { segments, state } = this.recording;
     const grid = Grid.fromRows(state.map);
-    const troop = new Units(state.round.start);
-    const ids = troop.ids();
-    const paths = ids.map((unit) => [troop.cells[unit]]);
+    const units = new Units(state.round.start);
+    const ids = units.ids();
+    const paths = ids.map((unit) => [units.cells[unit]]);
     if (this.span[0] > state.round.startTurn) throw new InputError("the recording no longer holds this round's start");
     for (const { lanes, frames } of segments.filter(({ round }) => round === state.round.round)) {
       const at = lanes.findIndex(({ name }) => name === lane);

@@ -1,6 +1,6 @@
 // Which room the page is in. The address names it, and the tab keeps the secret of its seat.
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { MatchSetup } from "../../shared/engine/setup.ts";
+import type { Setup } from "../../shared/engine/setup.ts";
 import type { SceneId } from "../../shared/scenes/gallery.ts";
 import { type ConnectOptions, connect, type NewRoom, type ServerInfo, type Source, serverInfo } from "../connect.ts";
 import { notify, reasonOf, tryOrNotify } from "./notices.ts";
@@ -71,10 +71,10 @@ export async function load(source: Source): Promise<void> {
 }
 
 /** Loads a board under the lanes that are running now. */
-export function loadBoard(board: MatchSetup & { title?: string }): Promise<void> {
+export function loadBoard(board: Setup & { title?: string }): Promise<void> {
   return load({
     ...board,
-    lanes: offeredLanes.value.filter((name) => laneNames.value.includes(name)) as MatchSetup["lanes"],
+    lanes: offeredLanes.value.filter((name) => laneNames.value.includes(name)),
   });
 }
 

@@ -1,7 +1,6 @@
 // From the options of `muster compare` to a request.
 
 import type { CompareRequest } from "../../shared/compare/compare.ts";
-import type { LaneName } from "../../shared/strategies/built-in.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import { loadProblem, type ProblemOptions, rulesOf } from "./problem-options.ts";
 
@@ -14,7 +13,7 @@ export interface RequestOptions extends ProblemOptions {
   randomDoors?: number;
   saboteur?: number;
   saboteurForm?: NonNullable<CompareRequest["saboteur"]>["form"];
-  lanes?: LaneName[];
+  lanes?: string[];
   plan?: string;
   sight?: number;
   weights?: string;

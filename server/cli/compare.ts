@@ -5,13 +5,15 @@ import type { RoundScore } from "../../shared/compare/state.ts";
 import type { WallEvent } from "../../shared/formats/edits.ts";
 import { GALLERY } from "../../shared/scenes/gallery.ts";
 import { InputError } from "../../shared/world/input-error.ts";
+import type { Programs } from "../programs/program.ts";
 import { loadRequest, type RequestOptions, settingsOf } from "./compare-request.ts";
 import { listOf, milliseconds, wholeNumber } from "./options.ts";
 import { describeProblem, plural, reporter } from "./output.ts";
 import { addProblemOptions } from "./problem-options.ts";
 import { Progress } from "./progress.ts";
+import { programOption, readPrograms, type StrategyOptions, strategyOption } from "./strategy-options.ts";
 
-interface CompareOptions extends RequestOptions {
+interface CompareOptions extends RequestOptions, StrategyOptions {
   runs?: number;
   json?: boolean;
   jsonl?: boolean;
@@ -26,7 +28,8 @@ Examples:
   muster compare --scene corridor
   muster compare --map examples/keep.map --scen examples/keep.scen --units 40 --edits examples/keep.edits
   muster compare --map examples/keep.map --units 40 --random-doors 6 --runs 5 --time-limit 100ms --csv runs.csv
-  muster compare --map examples/keep.map --units 80 --deliveries --turns 500 --lanes local,learned`;
+  muster compare --map examples/keep.map --units 80 --deliveries --turns 500 --lanes local,learned
+  muster compare --scene crossroads --strategy flow=examples/flow-field.js --program coop="python3 examples/cooperative.py"`;
 
 export function register(program: Command): void {
   const scenes = GALLERY.map(({ id }) => id).join(", ");
@@ -57,9 +60,11 @@ export function register(program: Command): void {
     .optionsGroup("The lanes:")
     .option(
       "--lanes <names>",
-      "any of live, resolve, on-conflict, periodic (the default four), local and learned",
+      "any of live, resolve, on-conflict, periodic (the default four), local, learned and your own",
       listOf(String),
     )
+    .addOption(strategyOption())
+    .addOption(programOption())
     .option("--plan <file>", "play another solver's plan beside them")
     .option("--sight <cells>", "how far the units of local and learned see (default: everywhere)", wholeNumber(1))
     .option("--weights <file>", "weights for learned, from muster train")
@@ -91,11 +96,19 @@ export function register(program: Command): void {
     .action((options: CompareOptions) => (options.jsonl ? compareLines(options) : compareFiles(options)));
 }
 
+async function startPrograms(options: StrategyOptions): Promise<Programs | undefined> {
+  if (!options.strategy && !options.program) return undefined;
+  const { Programs } = await import("../programs/program.ts");
+  return new Programs(await readPrograms(options));
+}
+
 async function compareLines(options: CompareOptions): Promise<void> {
   const { answerLines } = await import("./json-lines.ts");
-  const { compare } = await import("../../shared/compare/compare.ts");
+  const { compareAsync } = await import("../../shared/compare/compare.ts");
   const settings = await settingsOf(options);
-  await answerLines((request: CompareRequest) => compare({ ...settings, ...request }), options);
+  using programs = await startPrograms(options);
+  const strategies = programs?.strategies;
+  await answerLines((request: CompareRequest) => compareAsync({ ...settings, strategies, ...request }), options);
 }
 
 async function compareFiles(options: CompareOptions): Promise<void> {
@@ -105,7 +118,8 @@ async function compareFiles(options: CompareOptions): Promise<void> {
   const { checkOutputs, writeFiles } = await import("./files.ts");
   const { map, scen, edits, plan, weights } = options;
   checkOutputs(outputs, { "--map": map, "--scen": scen, "--edits": edits, "--plan": plan, "--weights": weights });
-  const { compare } = await import("../../shared/compare/compare.ts");
+  using programs = await startPrograms(options);
+  const { compareAsync } = await import("../../shared/compare/compare.ts");
   const { formatRound, formatRuns } = await import("./scoreboard.ts");
   const progress = new Progress();
   const scores: RoundScore[] = [];
@@ -113,16 +127,17 @@ async function compareFiles(options: CompareOptions): Promise<void> {
   let played: Match | undefined;
   for (let run = 0; run < runs; run++) {
     const request = await loadRequest({ ...options, seed: firstSeed + run });
+    if (!options.lanes) request.lanes &&= [...request.lanes, ...Object.keys(programs?.strategies ?? {})];
     if (record && request.lanes?.includes("live") === false) throw new InputError("a recording needs the lane live");
     events = request.events ?? [];
     if (!json && run === 0) say(`${describeRequest(request)}\n`);
     const onTurn = (match: Match): void => {
       played = match;
-      const lanes = match.lanes.filter(({ finished }) => !finished).map(({ name }) => name);
+      const lanes = match.race.lanes.filter(({ finished }) => !finished).map(({ name }) => name);
       const doing = lanes.length > 0 ? `under way: ${lanes.join(", ")}` : "solving for hindsight";
       progress.show(`${runs > 1 ? `run ${run + 1} of ${runs}, ` : ""}turn ${match.turn}, ${doing}`);
     };
-    const result = compare(request, { onTurn });
+    const result = await compareAsync({ ...request, strategies: programs?.strategies }, { onTurn });
     progress.clear();
     scores.push(result.score);
     if (json) say(JSON.stringify(result));

@@ -14,7 +14,10 @@ export function formatRound(round: RoundScore): string {
     hindsight && `hindsight optimum     ${formatYardstick(hindsight)}`,
     walls && `lost to the walls     ${formatLoss(walls)}`,
     cutShort && !endless && "cut short: each cost includes the distance left",
-    ...lanes.map(({ lane, stuck }) => stuck && `${lane} is stuck by turn ${stuck.turn}: ${stuck.why}`),
+    ...lanes.map(
+      ({ lane, stuck }) =>
+        stuck && `${lane} ${stuck.kind === "failed" ? "failed at" : "is stuck by"} turn ${stuck.turn}: ${stuck.why}`,
+    ),
   ];
   const table = formatTable(lanes.map((lane) => ({ ...outcomeOf(round, lane), ...effortOf(lane) })));
   return [table, notes.filter(Boolean).join("\n")].filter(Boolean).join("\n\n");

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { EXIT } from "./exit.ts";
 import { wholeNumber } from "./options.ts";
+import { programOption, readPrograms, type StrategyOptions, strategyOption } from "./strategy-options.ts";
 
-interface ServeOptions {
+interface ServeOptions extends StrategyOptions {
   port?: number;
   host?: string;
   data?: string;
@@ -12,6 +13,7 @@ const EXAMPLES = `
 Examples:
   muster serve
   muster serve --host 0.0.0.0 --port 8080    let the local network in
+  muster serve --strategy flow=examples/flow-field.js
 
 REDIS_URL joins a cluster. docs/hosting.md lists every setting.`;
 
@@ -22,13 +24,15 @@ export function register(program: Command): void {
     .option("--port <n>", "0 takes any free one (default: PORT, or 2567)", wholeNumber(0, 65_535))
     .option("--host <address>", "the address to listen on (default: HOST, or loopback)")
     .option("--data <folder>", "where rooms are saved (default: MUSTER_DATA, or .muster)")
+    .addOption(strategyOption())
+    .addOption(programOption())
     .addHelpText("after", EXAMPLES)
     .action(serve);
 }
 
-async function serve(options: ServeOptions): Promise<void> {
+async function serve({ strategy, program, ...options }: ServeOptions): Promise<void> {
   const { startServer } = await import("../start.ts");
-  const server = await startServer(options);
+  const server = await startServer(options, await readPrograms({ strategy, program }));
   const stopped = new Promise((resolve) => {
     // The handlers stay, because one Ctrl-C can arrive twice: from the terminal, and through npm.
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);

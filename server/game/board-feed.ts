@@ -1,7 +1,7 @@
 // Works out what clients must be told of a match, by comparing it with a mirror like theirs.
 
 import type { Match } from "../../shared/compare/match.ts";
-import type { MatchEvent } from "../../shared/engine/events.ts";
+import type { RaceEvent } from "../../shared/engine/events.ts";
 import type { Lane } from "../../shared/engine/lane.ts";
 import { type Change, GOALS_SHOWN, Mirror } from "../../shared/protocol/mirror.ts";
 import { pack, packIds, packMoves } from "../../shared/protocol/packing.ts";
@@ -15,17 +15,17 @@ export class BoardFeed {
   /** Its first changes replace whatever the clients had, or with `resumed` all but the board, which they have already. */
   constructor(match: Match, resumed: boolean) {
     this.#match = match;
-    this.#mirror = new Mirror(match.grid, match.turn);
+    this.#mirror = new Mirror(match.race.grid, match.turn);
     this.#mirror.apply({ type: "lanes", names: ["live"], copied: [] });
     this.compareUnits();
     this.compareChart();
     this.#unsent = this.#mirror.describe().slice(resumed ? 1 : 0);
   }
 
-  note(event: MatchEvent): void {
+  note(event: RaceEvent): void {
     const { lanes } = this.#mirror;
     if (event.type === "turn") this.#tell(event.moves.map((moves, lane) => packMoves(moves, lanes[lane].moves)));
-    else if (event.type === "units") this.compareUnits();
+    else if (event.type === "units" || event.type === "round") this.compareUnits();
     // The mirror shares the match's grid, which has the edit already.
     else if (event.type === "edit") this.#unsent.push({ type: "edit", ...event.edit });
   }
@@ -41,7 +41,7 @@ export class BoardFeed {
   }
 
   compareUnits(): void {
-    const { lanes } = this.#match;
+    const { lanes } = this.#match.race;
     this.#compareRoster();
     this.#compareLane(0);
     if (lanes !== this.#lanes) {
@@ -67,8 +67,8 @@ export class BoardFeed {
   }
 
   #compareRoster(): void {
-    const { owners } = this.#match;
-    const { periods } = this.#match.live.troop;
+    const { owners } = this.#match.race;
+    const { periods } = this.#match.race.live.units;
     const known = this.#mirror;
     const units: number[] = [];
     for (let unit = 0; unit < periods.length; unit++) {
@@ -80,8 +80,10 @@ export class BoardFeed {
   }
 
   #compareLane(lane: number): void {
-    const { troop, blocked } = this.#match.lanes[lane];
-    const { cells, homes, goals } = troop;
+    const {
+      blocked,
+      units: { cells, homes, goals },
+    } = this.#match.race.lanes[lane];
     const known = this.#mirror.lanes[lane];
     const units: number[] = [];
     for (let unit = 0; unit < cells.length; unit++) {

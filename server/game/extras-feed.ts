@@ -2,11 +2,12 @@
 
 import type { Match } from "../../shared/compare/match.ts";
 import type { OptimumRoutes } from "../../shared/compare/yardsticks.ts";
-import type { MatchEvent } from "../../shared/engine/events.ts";
+import type { RaceEvent } from "../../shared/engine/events.ts";
 import type { Lane } from "../../shared/engine/lane.ts";
+import type { Routes } from "../../shared/engine/routes.ts";
 import type { Watch } from "../../shared/protocol/commands.ts";
 import type { Extra } from "../../shared/protocol/extras.ts";
-import { pack, packPath } from "../../shared/protocol/packing.ts";
+import { type PackedPath, pack, packPath } from "../../shared/protocol/packing.ts";
 import { allRoutes, RouteFeed } from "./route-feed.ts";
 import type { Update } from "./update.ts";
 
@@ -41,18 +42,15 @@ export class ExtrasFeed {
     for (const watcher of this.#watchers.values()) watcher.current = false;
   }
 
-  note(event: MatchEvent, match: Match): void {
-    if (event.type !== "plan" || event.cause !== "edit" || event.changes.length === 0) return;
-    if (!this.#isWatched("routes", event.lane)) return;
-    const changes = event.changes.slice(0, FLASHED_UNITS);
-    this.#repairs.push({
-      type: "repair",
-      lane: event.lane,
-      turn: match.round.state.startTurn + event.turn,
-      units: changes.map(({ unit }) => unit),
-      before: changes.map(({ before }) => (before ? packPath(match.grid, before) : null)),
-      after: changes.map(({ after }) => packPath(match.grid, after)),
-    });
+  note(event: RaceEvent, match: Match): void {
+    if (event.type !== "plan" || event.cause !== "edit" || event.changed.length === 0) return;
+    if (!this.#isWatched("routes", event.lane.name)) return;
+    const { grid, turn } = match.race;
+    const units = event.changed.slice(0, FLASHED_UNITS);
+    const packed = ({ paths, cursors }: Routes): (PackedPath | null)[] =>
+      units.map((unit) => (paths[unit] ? packPath(grid, paths[unit], cursors[unit]) : null));
+    const after = packed(event.lane.routes) as PackedPath[];
+    this.#repairs.push({ type: "repair", lane: event.lane.name, turn, units, before: packed(event.before), after });
   }
 
   /** Sends each watcher what it lacks. Returns whether something was held back for later. */
@@ -60,8 +58,8 @@ export class ExtrasFeed {
     const news: [kind: keyof Watch, lane: string, extra: Extra][] = [];
     let heldBack = false;
     for (const repair of this.#repairs.splice(0)) news.push(["routes", repair.lane, repair]);
-    for (const lane of match.lanes) {
-      const routes = this.#isWatched("routes", lane.name) && this.#routeFeed(lane.name).changes(match, lane);
+    for (const lane of match.race.lanes) {
+      const routes = this.#isWatched("routes", lane.name) && this.#routeFeed(lane.name).changes(match.race, lane);
       if (routes) news.push(["routes", lane.name, routes]);
       const overlay = this.#isWatched("overlays", lane.name) && this.#overlayNews(lane);
       if (overlay === "due") news.push(["overlays", lane.name, overlayOf(lane)]);
@@ -90,9 +88,9 @@ export class ExtrasFeed {
     return this.#routes.getOrInsertComputed(lane, () => new RouteFeed());
   }
 
-  #overlayNews({ name, overlay, troop }: Lane): "none" | "later" | "due" {
+  #overlayNews({ name, overlay, units }: Lane): "none" | "later" | "due" {
     const sent = this.#overlays.get(name);
-    const sources = [overlay, troop.pool?.open];
+    const sources = [overlay, units.pool?.open];
     if (sources.every((source, at) => source === sent?.sources[at])) return "none";
     const now = performance.now();
     if (sent && now < sent.nextAt) return "later";
@@ -103,17 +101,17 @@ export class ExtrasFeed {
 
 function everything(match: Match, { routes, overlays }: Required<Watch>): Extra[] {
   return [
-    ...match.lanes.filter(({ name }) => routes.includes(name)).map((lane) => allRoutes(match, lane)),
-    ...match.lanes.filter(({ name }) => overlays.includes(name)).map(overlayOf),
+    ...match.race.lanes.filter(({ name }) => routes.includes(name)).map((lane) => allRoutes(match.race, lane)),
+    ...match.race.lanes.filter(({ name }) => overlays.includes(name)).map(overlayOf),
     ...(routes.includes("live") ? [optimumOf(match)] : []),
   ];
 }
 
-function overlayOf({ name, overlay, troop }: Lane): Extra {
-  return { type: "overlay", lane: name, overlay: { ...overlay, jobs: troop.pool?.open } };
+function overlayOf({ name, overlay, units }: Lane): Extra {
+  return { type: "overlay", lane: name, overlay: { ...overlay, jobs: units.pool?.open } };
 }
 
-function optimumOf({ grid, round, optimumRoutes: { turn, routes } = { turn: 0, routes: [] } }: Match): Extra {
+function optimumOf({ race: { grid }, round, optimumRoutes: { turn, routes } = { turn: 0, routes: [] } }: Match): Extra {
   const [units, paths] = [routes.map(({ unit }) => unit), routes.map(({ path }) => packPath(grid, path))];
   return { type: "optimum", turn: round.state.startTurn + turn, units, paths };
 }

@@ -1,4 +1,5 @@
 // A room's handle on its game, which runs on the main thread while it is small and on a thread of its own otherwise.
+import type { Command } from "../../shared/engine/commands.ts";
 import type { Watch } from "../../shared/protocol/commands.ts";
 import { InputError } from "../../shared/world/input-error.ts";
 import type { Tenant } from "../planner/pool.ts";
@@ -6,7 +7,6 @@ import type { Services } from "../services.ts";
 import type { RoomData } from "../store/save-format.ts";
 import type { WriteOutcome } from "../store/store.ts";
 import type { Remote } from "../threads.ts";
-import type { GameCommand } from "./commands.ts";
 import { type Controls, Game, type GameListener } from "./game.ts";
 import type { GameThread, Prepared } from "./game-threads.ts";
 import type { Opening } from "./source.ts";
@@ -23,9 +23,7 @@ interface Running {
 export class GameHost {
   readonly #services: Services;
   readonly #listener: GameListener;
-  readonly #controls = { names: new Map(), turnMs: undefined, watches: new Map() } as Controls & {
-    watches: Map<string, Watch>;
-  };
+  readonly #controls: Controls & { watches: Map<string, Watch> };
   #running: Running | undefined;
   /** Counts loads and resets. */
   #matches = 0;
@@ -34,6 +32,8 @@ export class GameHost {
   constructor(services: Services, listener: GameListener) {
     this.#services = services;
     this.#listener = listener;
+    const strategies = Object.keys(services.programs);
+    this.#controls = { names: new Map(), turnMs: undefined, watches: new Map(), strategies };
   }
 
   /** Replaces the match. Resolves once the listener has had the new one's first update, or its error. */
@@ -48,10 +48,11 @@ export class GameHost {
     await game.reset(this.#services.planners.connect(tenant));
   }
 
-  async command(name: GameCommand, payload: unknown, by: string): Promise<unknown> {
+  /** Resolves once the game has the command, so that the next cannot overtake it. Its answer may come later. */
+  async command(command: Command): Promise<{ answer: Promise<unknown> }> {
     const { game } = this.#current;
-    if (game instanceof Game && !game.staysSmall(name, payload)) await this.#moveToThread(game);
-    return this.#current.game.command(name, payload, by);
+    if (game instanceof Game && !game.staysSmall(command)) await this.#moveToThread(game);
+    return { answer: this.#current.game.command(command) };
   }
 
   async step(): Promise<void> {
@@ -105,6 +106,7 @@ export class GameHost {
 
   async #moveToThread(game: Game): Promise<void> {
     const matches = this.#matches;
+    await game.commandsDone();
     const thread = await this.#services.games.take();
     if (matches === this.#matches) return this.#run({ thread, opening: game.handOver() });
     void thread.end();

@@ -28,6 +28,12 @@ export class GameThreads {
   readonly #waiting: ((thread: GameThread) => void)[] = [];
   #idle: GameThread | undefined;
   #closed = false;
+  readonly #strategies: readonly string[];
+
+  /** `strategies` names those that the server was started with. */
+  constructor(strategies: readonly string[]) {
+    this.#strategies = strategies;
+  }
 
   async ready(): Promise<void> {
     this.#grow();
@@ -75,7 +81,7 @@ export class GameThreads {
 
   #grow(): void {
     if (this.#closed || this.#readers.size >= MOST_READERS) return;
-    const thread: GameThread = new Thread("game/worker");
+    const thread: GameThread = new Thread("game/worker", this.#strategies);
     this.#readers.add(thread);
     void thread.ended.then(() => {
       this.#readers.delete(thread);

@@ -1,17 +1,20 @@
 // A match with its clock and its line to a planner. All of a room's work that grows with the match is done here, and
 // all that goes in or out can cross between threads.
+
 import type { MessagePort } from "node:worker_threads";
 import { Match } from "../../shared/compare/match.ts";
-import type { MatchEvent } from "../../shared/engine/events.ts";
-import { IMPORTED } from "../../shared/engine/lane.ts";
+import type { Command } from "../../shared/engine/commands.ts";
+import type { RaceEvent } from "../../shared/engine/events.ts";
 import type { OpenPlanner } from "../../shared/engine/planner/jobs.ts";
-import type { Payload, Watch } from "../../shared/protocol/commands.ts";
-import { plannerAt } from "../planner/line.ts";
+import { plannerAt } from "../../shared/engine/planner/port.ts";
+import type { Watch } from "../../shared/protocol/commands.ts";
+import { nextPass } from "../next-pass.ts";
 import type { RoomData } from "../store/save-format.ts";
 import { Saver } from "../store/saver.ts";
 import type { Write, WriteOutcome } from "../store/store.ts";
+import { catalogWith } from "./catalog.ts";
 import { Clock } from "./clock.ts";
-import { GAME_COMMANDS, type GameCommand } from "./commands.ts";
+import { authorize } from "./commands.ts";
 import { ExtrasFeed } from "./extras-feed.ts";
 import { recordingFile } from "./json.ts";
 import { Publisher } from "./publisher.ts";
@@ -43,6 +46,8 @@ export interface Controls {
   /** Undefined stops the clock. */
   turnMs: number | undefined;
   watches: ReadonlyMap<string, Watch>;
+  /** The names of the strategies that the server was started with. Its planner threads run them. */
+  strategies: readonly string[];
 }
 
 export class Game {
@@ -54,7 +59,10 @@ export class Game {
   #match!: Match;
   #publisher!: Publisher;
   #names: Controls["names"] = new Map();
+  readonly #strategies: Controls["strategies"];
+  /** When the order was given that has begun a round since the last turn, if one has. */
   #orderedAt: number | undefined;
+  #lastCommand: Promise<unknown> = Promise.resolve();
   #publishingSoon = false;
   #publishingLater: NodeJS.Timeout | undefined;
   #closed = false;
@@ -62,6 +70,7 @@ export class Game {
   /** Its first update has the whole board. */
   constructor(opening: Opening, planner: MessagePort, controls: Controls, listener: GameListener) {
     this.#listener = listener;
+    this.#strategies = controls.strategies;
     this.#play(opening, planner);
     this.#control(controls);
     this.publish({ withBoard: true });
@@ -74,38 +83,46 @@ export class Game {
   }
 
   /** Resolves once the command's effect has been published. */
-  async command(name: GameCommand, payload: unknown, by: string): Promise<unknown> {
-    if (name === "order") this.#orderedAt = performance.now();
-    const answer = await GAME_COMMANDS[name]({ match: this.#match, by, names: this.#names }, payload as never);
+  async command(command: Command): Promise<unknown> {
+    const givenAt = performance.now();
+    const { name, payload, by } = command;
+    const outcome = this.#match.simulation.command(name, payload as never, by);
+    this.#lastCommand = Promise.allSettled([this.#lastCommand, outcome]).then(() => {});
+    const answer = await outcome;
+    if (name === "order") this.#orderedAt = givenAt;
     this.publish();
     return answer;
   }
 
-  staysSmall(name: GameCommand, payload: unknown): boolean {
-    return staysSmall(this.#match, name, payload);
+  staysSmall(command: Command): boolean {
+    return staysSmall(this.#match.race, [...this.#match.simulation.pending, command]);
+  }
+
+  /** Resolves once no command is waiting. */
+  async commandsDone(): Promise<void> {
+    await this.#lastCommand;
   }
 
   step(): void {
-    this.#guarded(() => this.#match.step({ mayWait: false }));
+    this.#guarded(() => this.#match.simulation.step({ mayWait: false }));
     this.publish();
   }
 
   /** Goes back to the board and units as they were loaded, with the present lanes and settings. */
   reset(planner: MessagePort): void {
-    const { lanes, settings } = this.#match;
+    const { lanes, settings, catalog } = this.#match.race;
     const turnMs = this.#clock.periodMs;
-    this.#match.close();
+    this.#match.simulation.close();
     // The first plan gets a whole turn.
     this.#clock.run(undefined);
     this.#play({ origin: { ...this.#origin, settings } }, planner);
-    const names = lanes.map(({ name }) => name).filter((name) => name !== IMPORTED);
-    this.#match.setLanes(names as Payload<"setLanes">["lanes"]);
+    void this.#match.simulation.setLanes(lanes.map(({ name }) => name).filter((name) => name in catalog.lanes));
     this.control({ names: this.#names, turnMs });
   }
 
   /** Moves to another planner, after the old one has died. */
   reconnect(planner: MessagePort): void {
-    this.#guarded(() => this.#match.reconnect(this.#plannerAt(planner)));
+    this.#guarded(() => this.#match.simulation.reconnect(this.#plannerAt(planner)));
   }
 
   /** Sends all that is new at once, the scoreboard included. */
@@ -142,19 +159,25 @@ export class Game {
     this.#closed = true;
     this.#clock.run(undefined);
     clearTimeout(this.#publishingLater);
-    this.#match.close();
+    this.#match.simulation.close();
   }
 
   #play({ origin, recording, resumed }: Opening, planner: MessagePort): void {
-    let match: Match | undefined;
-    // What happens as the match is made is part of the first update.
-    const onEvent = (event: MatchEvent): void => match && this.#hear(event);
-    match = new Match(recording ?? origin, { planner: this.#plannerAt(planner), onEvent });
+    const match: Match = new Match(recording ?? origin, {
+      planner: this.#plannerAt(planner),
+      catalog: catalogWith(this.#strategies),
+      authorize: (command) => authorize(command, match.race.owners, this.#names),
+      defer: (start) => void nextPass().then(() => this.#guarded(start)),
+    });
+    match.simulation.observe((event) => this.#hear(event));
     [this.#origin, this.#match, this.#publisher] = [origin, match, new Publisher(match, this.#extras, resumed)];
   }
 
   #plannerAt(port: MessagePort): OpenPlanner {
-    return plannerAt(port, (error) => this.#listener.onError(error));
+    return (receive) => {
+      const send = plannerAt(port)((reply) => this.#guarded(() => receive(reply)));
+      return (message) => (message.type === "close" ? port.close() : send(message));
+    };
   }
 
   #control(changes: Partial<Controls>): void {
@@ -163,11 +186,12 @@ export class Game {
     for (const [client, watch] of watches) this.#extras.watch(client, watch);
     if (!names) return;
     this.#names = names;
-    const { owners } = this.#match;
+    const { owners } = this.#match.race;
     for (const [unit, owner] of owners.entries()) if (owner !== null && !names.has(owner)) owners[unit] = null;
   }
 
-  #hear(event: MatchEvent): void {
+  #hear(event: RaceEvent): void {
+    if (event.type === "settled" || event.type === "roundEnd") return;
     if (event.type === "work") this.#listener.onPlanning(event.ms);
     if (event.type === "fault") this.#listener.onFault(event.stack);
     if (!this.#publisher.note(event)) this.#publishLater();
@@ -180,7 +204,8 @@ export class Game {
   #tick(latenessMs: number): void {
     const began = performance.now();
     const waitedMs = began - (this.#orderedAt ?? began);
-    this.#match.step({ mayWait: waitedMs < PROOF_SHARE * (this.#clock.periodMs as number) });
+    this.#orderedAt = undefined;
+    this.#match.simulation.step({ mayWait: waitedMs < PROOF_SHARE * (this.#clock.periodMs as number) });
     this.#publishDue();
     this.#listener.onTurn(latenessMs, performance.now() - began);
   }

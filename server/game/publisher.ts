@@ -1,8 +1,9 @@
 // Decides when a match's clients are told what. Moves and edits go at once; the scoreboard a few times a second.
 
 import type { Match } from "../../shared/compare/match.ts";
-import type { Verdict } from "../../shared/compare/state.ts";
-import type { MatchEvent } from "../../shared/engine/events.ts";
+import type { RaceEvent } from "../../shared/engine/events.ts";
+import type { Race } from "../../shared/engine/race.ts";
+import type { Verdict } from "../../shared/engine/state.ts";
 import { BoardFeed } from "./board-feed.ts";
 import type { ExtrasFeed } from "./extras-feed.ts";
 import { ScoreFeed } from "./score-feed.ts";
@@ -35,17 +36,18 @@ export class Publisher {
   }
 
   /** Returns whether the event should be sent now, rather than with the next update. */
-  note(event: MatchEvent): boolean {
+  note(event: RaceEvent): boolean {
     this.#board.note(event);
     this.#extras.note(event, this.#match);
     this.#stale = { board: true, scores: true, extras: true };
     // A plan that only improves on the running one can wait. A first plan, a repair and a proof are what players look for.
-    const verdict = event.type === "plan" && event.lane === "live" && this.#match.score().verdict.state;
+    const verdict = event.type === "plan" && event.lane.name === "live" && this.#match.race.verdict.state;
     const awaited = verdict !== false && verdict !== this.#verdict;
     if (awaited) this.#verdict = verdict;
-    if (event.type === "units" || event.type === "edit") this.#verdict = "planning";
-    if (awaited || event.type === "units") this.refresh();
-    return awaited || event.type === "turn" || event.type === "edit" || event.type === "units";
+    const unitsChanged = event.type === "units" || event.type === "round";
+    if (unitsChanged || event.type === "edit") this.#verdict = "planning";
+    if (awaited || unitsChanged) this.refresh();
+    return awaited || unitsChanged || event.type === "turn" || event.type === "edit";
   }
 
   /** Has the next update bring everything up to date, the scoreboard included. */
@@ -61,7 +63,7 @@ export class Publisher {
     const update: Update = { extras: [] };
     if (stale.board) {
       this.#board.compareUnits();
-      const finished = this.#match.lanes.filter((lane) => lane.finished).length;
+      const finished = this.#match.race.lanes.filter((lane) => lane.finished).length;
       if (finished !== this.#finishedLanes) [this.#finishedLanes, this.#scoresDueAt] = [finished, 0];
       stale.board = false;
     }
@@ -71,7 +73,7 @@ export class Publisher {
       this.#scoresDueAt = performance.now() + SCORE_MS;
       stale.scores = false;
     }
-    if (this.#censusDue) [update.census, this.#censusDue] = [censusOf(this.#match), false];
+    if (this.#censusDue) [update.census, this.#censusDue] = [censusOf(this.#match.race), false];
     update.changes = this.#board.take();
     if (withBoard) update.board = this.#board.describe();
     if (stale.extras) stale.extras = this.#extras.publish(this.#match, (extras) => update.extras.push(extras));
@@ -79,6 +81,6 @@ export class Publisher {
   }
 }
 
-function censusOf({ grid: { width, height }, live, owners }: Match): Census {
-  return { units: live.troop.ids().length, width, height, owners: new Set(owners) };
+function censusOf({ grid: { width, height }, live, owners }: Race): Census {
+  return { units: live.units.ids().length, width, height, owners: new Set(owners) };
 }

@@ -1,5 +1,5 @@
-import type { Match } from "../../shared/compare/match.ts";
 import type { Lane } from "../../shared/engine/lane.ts";
+import type { Race } from "../../shared/engine/race.ts";
 import type { Extra } from "../../shared/protocol/extras.ts";
 import { packPath } from "../../shared/protocol/packing.ts";
 import type { Path } from "../../shared/world/instance.ts";
@@ -10,28 +10,28 @@ export class RouteFeed {
   readonly #paths: (Path | undefined)[] = [];
   readonly #ends: number[] = [];
 
-  changes(match: Match, lane: Lane): Extra | undefined {
+  changes(race: Race, lane: Lane): Extra | undefined {
     const units: number[] = [];
-    for (let unit = 0; unit < lane.troop.cells.length; unit++) {
+    for (let unit = 0; unit < lane.units.cells.length; unit++) {
       const left = turnsLeft(lane, unit);
-      const path = lane.routes.pathOf(unit);
-      const sentLeft = Math.max((this.#ends[unit] ?? 0) - match.turn, 0);
+      const path = lane.routes.paths[unit];
+      const sentLeft = Math.max((this.#ends[unit] ?? 0) - race.turn, 0);
       if (left !== sentLeft || (left > 0 && !endAlike(path as Path, this.#paths[unit] as Path, left))) units.push(unit);
       this.#paths[unit] = path;
-      this.#ends[unit] = match.turn + left;
+      this.#ends[unit] = race.turn + left;
     }
-    return units.length > 0 ? routesOf(match, lane, units, false) : undefined;
+    return units.length > 0 ? routesOf(race, lane, units, false) : undefined;
   }
 }
 
-export function allRoutes(match: Match, lane: Lane): Extra {
-  const units = lane.troop.ids().filter((unit) => turnsLeft(lane, unit) > 0);
-  return routesOf(match, lane, units, true);
+export function allRoutes(race: Race, lane: Lane): Extra {
+  const units = lane.units.ids().filter((unit) => turnsLeft(lane, unit) > 0);
+  return routesOf(race, lane, units, true);
 }
 
-function routesOf({ grid, turn }: Match, lane: Lane, units: number[], all: boolean): Extra {
+function routesOf({ grid, turn }: Race, lane: Lane, units: number[], all: boolean): Extra {
   const paths = units.map((unit) => {
-    const [path, left] = [lane.routes.pathOf(unit), turnsLeft(lane, unit)];
+    const [path, left] = [lane.routes.paths[unit], turnsLeft(lane, unit)];
     return path && left > 0 ? packPath(grid, path, path.length - 1 - left) : null;
   });
   return { type: "routes", lane: lane.name, turn, all, units, paths };

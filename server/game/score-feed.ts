@@ -10,9 +10,13 @@ export class ScoreFeed {
   #past: readonly RoundScore[] | undefined;
 
   take(match: Match): ScoreUpdate {
-    const { weights, ...rest } = match.settings;
-    const { past, earlier } = match.ledger;
-    const settings = { ...rest, deliveries: match.live.troop.pool !== undefined, customWeights: weights !== undefined };
+    const { weights, ...rest } = match.race.settings;
+    const { past, earlier } = match.history;
+    const settings = {
+      ...rest,
+      deliveries: match.race.live.units.pool !== undefined,
+      customWeights: weights !== undefined,
+    };
     const scoreboard = { score: match.score(), earlier, settings };
     if (past === this.#past) return { scoreboard };
     const sent = new Set(this.#past);

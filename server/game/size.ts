@@ -1,8 +1,9 @@
 // Which matches may share the main thread. The bounds keep the worst single piece of work in one to some tens of
 // milliseconds, as `npm run bench -- load` shows. A larger match gets a thread, where it can hold up only itself.
-import type { Match } from "../../shared/compare/match.ts";
+
 import type { MatchState } from "../../shared/compare/state.ts";
-import type { GameCommand } from "./commands.ts";
+import type { Command } from "../../shared/engine/commands.ts";
+import type { Race } from "../../shared/engine/race.ts";
 
 const SMALL = {
   cells: 2 ** 17,
@@ -39,15 +40,21 @@ export function isSmall({ map, owners, lanes, script }: MatchState, sourceBytes:
   return sourceBytes <= SMALL.sourceBytes && fits({ cells, units: owners.length, listed, deliveries });
 }
 
-/** Whether a small match is sure to be small after a command too. */
-export function staysSmall({ grid, lanes, live }: Match, name: GameCommand, payload: unknown): boolean {
-  const { cells, units, queue, on } = payload as Record<string, unknown>;
+/** Whether a small match is sure to be small after some commands too, which have yet to be checked. */
+export function staysSmall({ grid, lanes, live }: Race, commands: readonly Command[]): boolean {
   const count = (list: unknown): number => (Array.isArray(list) ? list.length : 0);
-  const queued = name === "order" && queue;
-  return fits({
+  const size = {
     cells: grid.size,
-    units: live.troop.ids().length + (name === "spawn" ? count(cells) : 0),
-    listed: queued ? Math.max(...lanes.map(({ troop }) => totalLength(troop.goals))) + count(units) : 0,
-    deliveries: name === "setDeliveries" ? on === true : live.troop.pool !== undefined,
-  });
+    units: live.units.ids().length,
+    listed: 0,
+    deliveries: live.units.pool !== undefined,
+  };
+  for (const { name, payload } of commands) {
+    const { cells, units, queue, on } = payload as Record<string, unknown>;
+    if (name === "spawn") size.units += count(cells);
+    if (name === "order" && queue) size.listed += count(units);
+    if (name === "setDeliveries" && on === true) size.deliveries = true;
+  }
+  if (size.listed > 0) size.listed += Math.max(...lanes.map(({ units }) => totalLength(units.goals)));
+  return fits(size);
 }

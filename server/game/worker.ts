@@ -1,5 +1,5 @@
 // A game thread. It reads matches and hands the small ones back. Once it has read a large one, it stays to play it.
-import type { MessagePort } from "node:worker_threads";
+import { type MessagePort, workerData } from "node:worker_threads";
 import { answerCalls } from "../threads.ts";
 import { type Controls, Game, type GameListener } from "./game.ts";
 import { type OpeningJson, openingToJson } from "./json.ts";
@@ -19,7 +19,7 @@ const worker = {
   ready(): void {},
 
   read(kind: SourceKind, input: Input<SourceKind>, bytes: number): { about: unknown; small?: OpeningJson } {
-    const [opening, about] = READERS[kind](input as never);
+    const [opening, about] = READERS[kind](input as never, workerData);
     const states = [opening.origin, opening.recording?.state ?? opening.origin];
     if (states.every((state) => isSmall(state, bytes))) return { about, small: openingToJson(opening) };
     kept = opening;

@@ -1,18 +1,23 @@
 // The planner threads. A match stays on one, which keeps its distance tables warm. One that dies or hangs is replaced.
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import type { Logger } from "pino";
 import type { Metrics } from "../metrics.ts";
+import type { ProgramCommands } from "../programs/program.ts";
 import { threadFile } from "../threads.ts";
-import { type NewLine, VITALS } from "./messages.ts";
+import { type ToWorker, VITALS, type WorkerData } from "./messages.ts";
 
 /** A slice takes about a millisecond, so a thread with work that finishes none in this time is stuck. */
 const STUCK_MS = 20_000;
 /** A thread that dies before it is ready is not tried again sooner than this. */
 const RETRY_MS = 1000;
+/** A thread has this long to end the programs that it has started. */
+const STOPPING_MS = 500;
 
 /** Whoever runs a match. */
 export interface Tenant {
-  /** The match's thread has died. It should open a new line. */
+  /** The match's thread has died. It should open a new session. */
   onLost(): void;
   /** The match's jobs keep bringing threads down. */
   onError(error: unknown): void;
@@ -25,21 +30,23 @@ interface Thread {
   ready: Promise<void>;
   /** Why it ended, if that was its own doing. */
   fault?: unknown;
-  /** The number of each tenant's line. */
-  lines: Map<Tenant, number>;
+  /** The number of each tenant's session. */
+  sessions: Map<Tenant, number>;
 }
 
 export class PlannerPool {
   readonly #threads: Thread[];
+  readonly #programs: ProgramCommands;
   readonly #log: Logger;
   readonly #metrics: Metrics;
   readonly #watchdog = setInterval(() => this.#endStuckThreads(), STUCK_MS).unref();
   /** Those whose job was running when a thread failed. */
   readonly #suspects = new WeakSet<Tenant>();
-  #lastLine = 0;
+  #lastSession = 0;
   #closed = false;
 
-  constructor(size: number, log: Logger, metrics: Metrics) {
+  constructor(size: number, log: Logger, metrics: Metrics, programs: ProgramCommands = {}) {
+    this.#programs = programs;
     this.#log = log;
     this.#metrics = metrics;
     this.#threads = Array.from({ length: size }, () => this.#spawn());
@@ -56,31 +63,40 @@ export class PlannerPool {
     await Promise.all(this.#threads.map(({ ready }) => ready));
   }
 
-  /** Opens a line to the thread with the fewest, in place of the tenant's last. The match may be on any thread. */
+  /** Opens a session to the thread with the fewest, in place of the tenant's last. The match may be on any thread. */
   connect(tenant: Tenant): MessagePort {
     this.disconnect(tenant);
-    const { worker, lines } = this.#threads.reduce((best, next) => (next.lines.size < best.lines.size ? next : best));
+    const { worker, sessions } = this.#threads.reduce((best, next) =>
+      next.sessions.size < best.sessions.size ? next : best,
+    );
     const { port1, port2 } = new MessageChannel();
-    lines.set(tenant, ++this.#lastLine);
-    worker.postMessage([this.#lastLine, port2] satisfies NewLine, [port2]);
+    sessions.set(tenant, ++this.#lastSession);
+    worker.postMessage([this.#lastSession, port2] satisfies ToWorker, [port2]);
     return port1;
   }
 
   disconnect(tenant: Tenant): void {
-    for (const { lines } of this.#threads) lines.delete(tenant);
+    for (const { sessions } of this.#threads) sessions.delete(tenant);
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     clearInterval(this.#watchdog);
-    await Promise.all(this.workers.map((worker) => worker.terminate()));
+    const stop = async (worker: Worker): Promise<void> => {
+      worker.postMessage("stop" satisfies ToWorker);
+      await Promise.race([once(worker, "exit"), sleep(STOPPING_MS, undefined, { ref: false })]).catch(() => {});
+      await worker.terminate();
+    };
+    await Promise.all(this.workers.map(stop));
   }
 
   #spawn(): Thread {
     const vitals = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT * Object.keys(VITALS).length));
-    const worker = new Worker(threadFile("planner/worker"), { workerData: vitals });
+    const worker = new Worker(threadFile("planner/worker"), {
+      workerData: { vitals, programs: this.#programs } satisfies WorkerData,
+    });
     const ready = Promise.withResolvers<void>();
-    const thread: Thread = { worker, vitals, slicesSeen: -1, ready: ready.promise, lines: new Map() };
+    const thread: Thread = { worker, vitals, slicesSeen: -1, ready: ready.promise, sessions: new Map() };
     let failedToStart = false;
     ready.promise.catch(() => (failedToStart = true));
     worker.once("message", ready.resolve);
@@ -95,11 +111,11 @@ export class PlannerPool {
 
   #replace(dead: Thread): void {
     if (this.#closed) return;
-    this.#log.warn({ matches: dead.lines.size }, "replacing a planner thread");
+    this.#log.warn({ matches: dead.sessions.size }, "replacing a planner thread");
     this.#metrics.faults.inc({ kind: "planner_thread" });
     this.#threads[this.#threads.indexOf(dead)] = this.#spawn();
-    const orphans = [...dead.lines.keys()];
-    const wasRunning = (tenant: Tenant): boolean => dead.lines.get(tenant) === dead.vitals[VITALS.line];
+    const orphans = [...dead.sessions.keys()];
+    const wasRunning = (tenant: Tenant): boolean => dead.sessions.get(tenant) === dead.vitals[VITALS.session];
     const suspect = dead.fault === undefined ? undefined : orphans.find(wasRunning);
     const culprit = suspect && this.#suspects.has(suspect) ? suspect : undefined;
     if (suspect) this.#suspects.add(suspect);

@@ -1,41 +1,63 @@
-// A planner thread. It serves many matches, and lets messages in after each slice of work.
+// A planner thread. It serves many matches, and lets messages in after each quantum of work.
+
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import type { Reply, ToPlanner } from "../../shared/engine/planner/jobs.ts";
+import { withStrategies } from "../../shared/engine/catalog.ts";
+import { extras } from "../../shared/engine/extras.ts";
+import type { OpenPlanner } from "../../shared/engine/planner/jobs.ts";
 import { Planner } from "../../shared/engine/planner/planner.ts";
+import { listenAt } from "../../shared/engine/planner/port.ts";
 import { warmUp } from "../../shared/scenes/warm-up.ts";
-import { packReply, unpackMessage } from "./cargo.ts";
-import { type NewLine, VITALS } from "./messages.ts";
+import { Programs } from "../programs/program.ts";
+import { type ToWorker, VITALS, type WorkerData } from "./messages.ts";
 
 const MEMORY_BYTES = 512 * 2 ** 20;
 
 const pool = parentPort as MessagePort;
-const vitals: Int32Array = workerData;
+const { vitals, programs: commands }: WorkerData = workerData;
 const planner = new Planner({ memoryBytes: MEMORY_BYTES });
-const lineNumbers = new WeakMap<object, number>();
+const sessionNumbers = new WeakMap<object, number>();
 /** Runs whenever there is nothing else to do, until it ends, so that the first orders meet compiled code. */
 const warming = warmUp();
-let working = true;
+let working = false;
+let awaited: Promise<void> | undefined;
 
-pool.on("message", ([line, port]: NewLine) => {
-  const receive = (reply: Reply): void => port.postMessage(packReply(reply));
-  lineNumbers.set(receive, line);
-  const send = planner.open(receive);
-  port.on("message", (message: ToPlanner) => {
-    vitals[VITALS.line] = line;
-    send(unpackMessage(message));
-    if (!working) setImmediate(work);
-    working = true;
-  });
-  // A port also closes when the match's thread dies.
-  port.on("close", () => send({ type: "close" }));
+pool.on("message", (message: ToWorker) => {
+  // Exiting ends this thread alone, and the programs that it has started.
+  if (message === "stop") process.exit();
+  const [session, port] = message;
+  const programs = new Programs(commands);
+  const open: OpenPlanner = (receive) => {
+    sessionNumbers.set(receive, session);
+    const send = planner.open(receive, withStrategies(extras, programs.strategies));
+    // A port also closes when the match's thread dies.
+    port.on("close", () => {
+      send({ type: "close" });
+      programs[Symbol.dispose]();
+    });
+    return (message) => {
+      vitals[VITALS.session] = session;
+      if (message.type === "configure") programs.keepOnly(message.lanes);
+      send(message);
+    };
+  };
+  listenAt(port, open, wake);
 });
 pool.postMessage("ready");
-setImmediate(work);
+wake();
+
+function wake(): void {
+  if (!working) setImmediate(work);
+  working = true;
+}
 
 function work(): void {
   vitals[VITALS.depth] = planner.depth;
-  working =
-    planner.work((receive) => (vitals[VITALS.line] = lineNumbers.get(receive) as number)) || !warming.next().done;
+  const announce = (receive: object): number => (vitals[VITALS.session] = sessionNumbers.get(receive) as number);
+  working = planner.work({ announce }) || !warming.next().done;
   vitals[VITALS.slices]++;
   if (working) setImmediate(work);
+  else if (awaited !== planner.waking) {
+    awaited = planner.waking;
+    void awaited?.then(wake);
+  }
 }

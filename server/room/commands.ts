@@ -1,14 +1,14 @@
 // Who may give each command, and what it does to a room. Each checks all of its input before it changes anything.
+
+import type { CommandName as EngineCommand } from "../../shared/engine/commands.ts";
 import type { CommandName, Payload } from "../../shared/protocol/commands.ts";
 import type { RoomState } from "../../shared/protocol/room-state.ts";
 import { InputError } from "../../shared/world/input-error.ts";
-import type { GameCommand } from "../game/commands.ts";
+import { read } from "../../shared/world/schema.ts";
 import type { GameHost } from "../game/game-host.ts";
 import * as requests from "../requests.ts";
-import { read } from "../requests.ts";
 import { MB } from "../settings.ts";
 import { tooLarge, type Upload } from "../upload.ts";
-import type { Sequence } from "./inbox.ts";
 import type { Players } from "./players.ts";
 import type { Seat } from "./seat.ts";
 
@@ -32,29 +32,35 @@ interface Command<Name extends CommandName> {
   from: "anyone" | "player" | "host";
   /** How many ordinary messages it counts as. Default 1. */
   weight?: number;
-  /** Default `other`. */
-  sequence?: Sequence;
-  run(scope: Scope, payload: Name extends "load" ? Uint8Array[] : Payload<Name>): unknown;
+  /** A command for the game resolves as it is handed over, with the promise of its answer. */
+  run(
+    scope: Scope,
+    payload: Name extends "load" ? Uint8Array[] : Payload<Name>,
+  ): Promise<Outcome> | Promise<void> | void;
+}
+
+interface Outcome {
+  answer?: Promise<unknown>;
 }
 
 const toGame =
-  (name: GameCommand) =>
-  ({ game, seat }: Scope, payload: unknown): Promise<unknown> =>
-    game.command(name, payload, seat.player);
+  (name: EngineCommand) =>
+  ({ game, seat }: Scope, payload: unknown): Promise<Outcome> =>
+    game.command({ name, payload, by: seat.player });
 
 export const COMMANDS: { [Name in CommandName]: Command<Name> } = {
-  spawn: { from: "player", sequence: "units", run: toGame("spawn") },
-  remove: { from: "player", sequence: "units", run: toGame("remove") },
-  stop: { from: "player", sequence: "units", run: toGame("stop") },
-  order: { from: "player", sequence: "order", run: toGame("order") },
+  spawn: { from: "player", run: toGame("spawn") },
+  remove: { from: "player", run: toGame("remove") },
+  stop: { from: "player", run: toGame("stop") },
+  order: { from: "player", run: toGame("order") },
   editWalls: { from: "player", run: toGame("editWalls") },
 
   load: { from: "host", weight: 20, run: ({ load }, source) => load(source) },
   reset: { from: "host", weight: 20, run: ({ reset }) => reset() },
   pause: {
     from: "host",
-    run({ state }, { paused }) {
-      state.paused = read(requests.flag, paused, '"paused"');
+    run({ state }, payload) {
+      state.paused = read(requests.pause, payload).paused;
     },
   },
   step: {
@@ -66,12 +72,12 @@ export const COMMANDS: { [Name in CommandName]: Command<Name> } = {
   },
   setSpeed: {
     from: "host",
-    run({ state }, { turnMs }) {
-      state.turnMs = read(requests.turnMs, turnMs, '"turnMs"');
+    run({ state }, payload) {
+      state.turnMs = read(requests.speed, payload).turnMs;
     },
   },
   setLanes: { from: "host", run: toGame("setLanes") },
-  setDeliveries: { from: "host", sequence: "units", run: toGame("setDeliveries") },
+  setDeliveries: { from: "host", run: toGame("setDeliveries") },
   configure: { from: "host", weight: 5, run: toGame("configure") },
   setRoom: {
     from: "host",
@@ -82,15 +88,16 @@ export const COMMANDS: { [Name in CommandName]: Command<Name> } = {
   },
   removePlayer: {
     from: "host",
-    run({ players, seat, eject }, { player }) {
-      players.get(read(requests.playerId, player, '"player"'));
+    run({ players, seat, eject }, payload) {
+      const { player } = read(requests.chosenPlayer, payload);
+      players.get(player);
       if (player === seat.player) throw new InputError("the host cannot remove the host; leave the room instead");
       eject(player);
     },
   },
   setHost: {
     from: "host",
-    run: ({ players }, { player }) => players.setHost(read(requests.playerId, player, '"player"')),
+    run: ({ players }, payload) => players.setHost(read(requests.chosenPlayer, payload).player),
   },
 
   setProfile: {
@@ -106,13 +113,13 @@ export const COMMANDS: { [Name in CommandName]: Command<Name> } = {
   recording: { from: "anyone", weight: 50, run: ({ sendRecording }) => sendRecording() },
 };
 
-export function runCommand(name: CommandName, scope: Scope, payload: Upload): unknown {
+export async function runCommand(name: CommandName, scope: Scope, payload: Upload): Promise<Outcome> {
   const { from, run } = COMMANDS[name] as Command<CommandName>;
   const { player } = scope.seat;
   const { spectator } = scope.players.get(player);
   if (from === "host" && scope.state.host !== player) throw new InputError("only the host can do that");
   if (from === "player" && spectator) throw new InputError("a spectator cannot do that");
-  return run(scope, name === "load" ? payload.finish() : parsePayload(payload));
+  return (await run(scope, name === "load" ? payload.finish() : parsePayload(payload))) ?? {};
 }
 
 export function parsePayload(payload: Upload): Record<string, unknown> {

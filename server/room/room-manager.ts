@@ -1,11 +1,13 @@
 // Makes rooms, finds them wherever they run, and loads from the store those that are not in memory.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { type IRoomCache, matchMaker } from "@colyseus/core";
 import { type JoinRequest, ROOM_NAME, type RoomListing } from "../../shared/protocol/commands.ts";
 import { InputError } from "../../shared/world/input-error.ts";
+import { read } from "../../shared/world/schema.ts";
 import { HttpError } from "../http/http-error.ts";
 import { requireMemory } from "../memory.ts";
-import { joinRequest, read } from "../requests.ts";
+import { joinRequest } from "../requests.ts";
 import { channelOf, isSpectatorId, logNameOf, newRoomId, playerIdOf } from "../room-ids.ts";
 import type { Services } from "../services.ts";
 import { causeOf, type RoomProcess } from "../store/store.ts";

@@ -1,4 +1,5 @@
 // The Colyseus room: one game, its players and their sockets.
+
 import type { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, ClientState, CloseCode, Room } from "@colyseus/core";
@@ -8,8 +9,8 @@ import { POINTER } from "../../shared/protocol/extras.ts";
 import { STREAM } from "../../shared/protocol/frames.ts";
 import { applyScores, LaneChoiceState, RoomState } from "../../shared/protocol/room-state.ts";
 import { copyInto } from "../../shared/protocol/score-state.ts";
-import { LANE_NAMES, LANES } from "../../shared/strategies/built-in.ts";
 import { InputError } from "../../shared/world/input-error.ts";
+import { read } from "../../shared/world/schema.ts";
 import { BRISK_TURN_MS, type Controls, type GameListener, PATCH_MS } from "../game/game.ts";
 import { GameHost } from "../game/game-host.ts";
 import type { Prepared } from "../game/game-threads.ts";
@@ -25,12 +26,11 @@ import { Autosave } from "./autosave.ts";
 import { COMMAND_MB, COMMANDS, parsePayload, runCommand, type Scope } from "./commands.ts";
 import { Downloads } from "./downloads.ts";
 import { Inbox } from "./inbox.ts";
+import { laneChoices } from "./lane-choices.ts";
 import { Players } from "./players.ts";
 import { Seat } from "./seat.ts";
 import { RoomSerializer } from "./serializer.ts";
 import { BURST_SECONDS, CLOSE_TIMEOUT_MS, HOUSEKEEPING_MS, LONGEST_REASON } from "./tuning.ts";
-
-const LANE_CHOICES = LANE_NAMES.map((name) => ({ name, summary: LANES[name].summary, stepwise: LANES[name].stepwise }));
 
 export interface RoomOptions {
   id: string;
@@ -86,7 +86,9 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     this.#log = services.log.child({ room: logNameOf(id) });
     const { players: _, removed: __, ...fields } = data;
     this.state = new RoomState({ ...fields, spectatorId: spectatorIdOf(id) });
-    this.state.laneChoices.push(...LANE_CHOICES.map((choice) => copyInto(new LaneChoiceState(), choice)));
+    this.state.laneChoices.push(
+      ...laneChoices(services.programs).map((choice) => copyInto(new LaneChoiceState(), choice)),
+    );
     this.#players = new Players(this.state, data, services.settings);
     this.#game = new GameHost(services, this.#listenToGame());
     this.#autosave = new Autosave(services, {
@@ -255,7 +257,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   }
 
   async #command(client: Client, name: CommandName, text: unknown): Promise<unknown> {
-    const { weight = 1, sequence = "other" } = COMMANDS[name];
+    const { weight = 1 } = COMMANDS[name];
     const seat = this.#seats.get(client);
     if (!seat) throw JOIN_ERRORS.closing();
     const payload = seat.takePayload(text);
@@ -268,10 +270,7 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
       players: this.#players,
       game: this.#game,
       load: (source) => this.#load(source),
-      reset: () => {
-        this.#inbox.endMatch();
-        return this.#game.reset();
-      },
+      reset: () => this.#game.reset(),
       watch: (watch) => this.#game.watch(client.sessionId, this.#seats.has(client) ? watch : undefined),
       sendRecording: async () => {
         ({ sent } = await this.#downloads.start(this.#game, seat.socket, settings.recordingMb));
@@ -281,13 +280,13 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
         this.#players.remove(player);
       },
     };
-    const answer = await this.#inbox.run(sequence, async () => {
+    const outcome = await this.#inbox.run(() => {
       if (this.closed) throw JOIN_ERRORS.closing();
-      const answer = await runCommand(name, scope, payload);
-      await this.#afterChange();
-      return answer;
+      return runCommand(name, scope, payload);
     });
-    // Not in the inbox, where a slow link would hold up everyone's commands.
+    // Not in the inbox, where an order or a slow link would hold up everyone's commands.
+    const answer = await outcome.answer;
+    await this.#afterChange();
     await sent;
     metrics.commands.inc({ outcome: "done" });
     return answer;
@@ -304,7 +303,6 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
   async #load(source: Uint8Array[]): Promise<void> {
     const [match, heading] = await this.#options.services.games.read("load", source);
     if (!this.closed) this.state.assign(heading);
-    this.#inbox.endMatch();
     void this.#syncGameControls();
     await this.#game.play(match);
   }
@@ -315,13 +313,13 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     if (!seat || !payload || !seat.spend(1, payload)) return;
     const point = (): void => {
       if (!this.#seats.has(client)) return;
-      this.#players.point(seat.player, requests.read(requests.pointer, parsePayload(payload)));
+      this.#players.point(seat.player, read(requests.pointer, parsePayload(payload)));
       this.#pointerPatch ??= setTimeout(() => {
         this.#pointerPatch = undefined;
         this.broadcastPatch();
       }, PATCH_MS);
     };
-    this.#inbox.run("other", point).catch(() => {});
+    this.#inbox.run(point).catch(() => {});
   }
 
   /** Call after anything that a player did. Resolves once the clients have been sent its effects. */

@@ -106,7 +106,7 @@ function assemble(part: (name: string) => ReturnType<typeof JSON.parse>): RoomSa
     settings: part("settings"),
     round: { ...head.round, start: part("start") },
   };
-  const origin = matchState.parse(part("origin"));
+  const origin = read(matchState, part("origin"), "its origin");
   return {
     room: read(roomData, head.room, "its room"),
     origin,

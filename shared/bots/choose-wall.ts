@@ -18,7 +18,7 @@ const NARROW_FAVOUR = 4;
 const CROWD_RADIUS = 3;
 
 /** What a saboteur is told. */
-export interface Prey {
+export interface WallQuery {
   /** The cells and next goals of the units that are under way, in step. */
   starts: readonly number[];
   goals: readonly number[];
@@ -31,14 +31,14 @@ export interface Prey {
 }
 
 /** The best cell for a wall, if any is worth one. With all weights zero, it is greedy. It works on a copy of the grid. */
-export function* chooseWall(grid: Grid, prey: Prey, weights: Weights["saboteur"]): Search<number | undefined> {
-  const survey = new Survey(grid.clone(), prey);
-  yield* survey.findRoutes();
+export function* chooseWall(grid: Grid, query: WallQuery, weights: Weights["saboteur"]): Search<number | undefined> {
+  const search = new WallSearch(grid.clone(), query);
+  yield* search.findRoutes();
   let best: number | undefined;
   let highest = 0;
   let tried = 0;
-  for (const cell of survey.candidates()) {
-    const effect = yield* survey.tryWall(cell);
+  for (const cell of search.candidates()) {
+    const effect = yield* search.tryWall(cell);
     if (!effect) continue;
     let score = Math.log1p(effect.delay);
     for (const [name, weight] of Object.entries(weights)) score += weight * effect[name as keyof typeof weights];
@@ -50,23 +50,23 @@ export function* chooseWall(grid: Grid, prey: Prey, weights: Weights["saboteur"]
 
 type Effect = Weights["saboteur"] & { delay: number };
 
-class Survey {
+class WallSearch {
   readonly #board: Grid;
-  readonly #prey: Prey;
+  readonly #query: WallQuery;
   readonly #exposed: ReadonlySet<number>;
   /** The routes that enter each cell. */
   readonly #users = new Map<number, number[][]>();
   #expansions = 0;
 
-  constructor(board: Grid, prey: Prey) {
-    if (prey.moving !== undefined) board.edit({ add: [], remove: [prey.moving] });
+  constructor(board: Grid, query: WallQuery) {
+    if (query.moving !== undefined) board.edit({ add: [], remove: [query.moving] });
     this.#board = board;
-    this.#prey = prey;
-    this.#exposed = new Set(prey.exposed);
+    this.#query = query;
+    this.#exposed = new Set(query.exposed);
   }
 
   *findRoutes(): Search {
-    const { starts, goals } = this.#prey;
+    const { starts, goals } = this.#query;
     const count = Math.min(starts.length, MOST_ROUTES);
     for (let sample = 0; sample < count && this.#expansions < MOST_EXPANSIONS; sample++) {
       const unit = Math.floor((sample * starts.length) / count);
@@ -79,7 +79,7 @@ class Survey {
   /** The busiest cells first. One cell of a corridor stands for those beside it. */
   *candidates(): Generator<number> {
     const { exits } = this.#board;
-    const spared = new Set(this.#prey.spared);
+    const spared = new Set(this.#query.spared);
     const promise = (cell: number): number => this.#usersOf(cell) * (isNarrow(exits[cell]) ? NARROW_FAVOUR : 1);
     const passed = new Set<number>();
     const cells = [...this.#users.keys()].filter((cell) => !spared.has(cell));
@@ -124,7 +124,7 @@ class Survey {
       close += 8 / (8 + route.indexOf(wall));
       funnel += Math.log1p(gates.reduce((most, cell) => Math.max(most, this.#usersOf(cell)), 0));
     }
-    const crowd = this.#prey.starts.filter((cell) => board.openDistance(cell, wall) <= CROWD_RADIUS).length;
+    const crowd = this.#query.starts.filter((cell) => board.openDistance(cell, wall) <= CROWD_RADIUS).length;
     return {
       delay: (detour / sample.length) * routes.length,
       users: Math.log(routes.length),

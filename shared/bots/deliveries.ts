@@ -1,11 +1,10 @@
 // Delivery mode: a pool of pick-up and drop-off jobs. Every lane draws the same jobs in the same order.
 
-import type { PoolState } from "../compare/state.ts";
 import { Flood } from "../search/nearest-cell.ts";
 import type { Grid } from "../world/grid.ts";
 import { GONE } from "../world/instance.ts";
 import { Random } from "../world/random.ts";
-import type { Units } from "../world/units.ts";
+import type { JobPool, Units } from "../world/units.ts";
 
 const FEWEST_OPEN_JOBS = 4;
 const UNITS_PER_OPEN_JOB = 4;
@@ -14,11 +13,7 @@ const JOBS_PER_SEED = 2 ** 20;
 /** A packed crowd uses up the jobs near it, and then each unit searches most of the map. The rest wait a turn. */
 const DEAL_CELLS = 2 ** 24;
 
-export interface Pool extends Omit<PoolState, "carriers"> {
-  carriers: Set<number>;
-}
-
-export function newPool(seed: number): Pool {
+export function newPool(seed: number): JobPool {
   return {
     drawn: (Math.floor(Math.abs(seed)) % 1024) * JOBS_PER_SEED,
     open: [],
@@ -31,17 +26,17 @@ export function newPool(seed: number): Pool {
  * Counts the jobs that have been finished, and gives each free unit the open job whose pick-up is the shortest walk
  * away. Returns whether any unit took one.
  */
-export function dealJobs(grid: Grid, troop: Units): boolean {
-  const { pool } = troop;
+export function dealJobs(grid: Grid, units: Units): boolean {
+  const { pool } = units;
   if (!pool) return false;
   for (const unit of pool.carriers) {
-    if (troop.goals[unit].length > 0) continue;
+    if (units.goals[unit].length > 0) continue;
     pool.carriers.delete(unit);
-    troop.deliveries++;
+    units.deliveries++;
   }
-  const free = troop.ids().filter((unit) => troop.goals[unit].length === 0 && troop.homes[unit] !== GONE);
+  const free = units.ids().filter((unit) => units.goals[unit].length === 0 && units.homes[unit] !== GONE);
   if (free.length === 0) return false;
-  const size = Math.max(FEWEST_OPEN_JOBS, Math.ceil(troop.cells.length / UNITS_PER_OPEN_JOB));
+  const size = Math.max(FEWEST_OPEN_JOBS, Math.ceil(units.cells.length / UNITS_PER_OPEN_JOB));
   const open = new Map(pool.open.filter((job) => job.every((cell) => !grid.walls[cell])));
   const carrying = pool.carriers.size;
   const flood = new Flood(grid);
@@ -49,10 +44,10 @@ export function dealJobs(grid: Grid, troop: Units): boolean {
   for (const unit of free) {
     if (budget <= 0) break;
     for (let missing = size - open.size; missing > 0; missing--) drawJob(grid, pool, open);
-    const pickUp = flood.from(troop.cells[unit]).find((cell) => open.has(cell));
+    const pickUp = flood.from(units.cells[unit]).find((cell) => open.has(cell));
     budget -= flood.reached;
     if (pickUp !== undefined) {
-      troop.send(unit, [pickUp, open.get(pickUp) as number], troop.homes[unit]);
+      units.send(unit, [pickUp, open.get(pickUp) as number], units.homes[unit]);
       pool.carriers.add(unit);
     }
     // A unit that can reach no job drops the oldest, so that jobs in sealed places never fill the pool.
@@ -62,7 +57,14 @@ export function dealJobs(grid: Grid, troop: Units): boolean {
   return pool.carriers.size > carrying;
 }
 
-function drawJob(grid: Grid, pool: Pool, open: Map<number, number>): void {
+/** A unit that a wall has cut off from its delivery gives it up, to take another. Returns whether any did. */
+export function dropJobs(units: Units, blocked: ReadonlySet<number>): boolean {
+  const cutOff = units.pool?.carriers.intersection(blocked) ?? new Set<number>();
+  for (const unit of cutOff) units.send(unit, [], units.homes[unit]);
+  return cutOff.size > 0;
+}
+
+function drawJob(grid: Grid, pool: JobPool, open: Map<number, number>): void {
   const random = new Random(pool.drawn++);
   const floorCell = (): number => {
     for (let tries = 0; tries < 256; tries++) {

@@ -1,119 +1,122 @@
-// The saboteur's seat in a match: when it may move, and which walls are its own. The planner does its thinking.
+// A bot that drops walls: when it may move, and which walls are its own. choose-wall.ts finds where.
+import type { Edit, Grid } from "../world/grid.ts";
+import type { Units } from "../world/units.ts";
+import type { WallQuery } from "./choose-wall.ts";
 
-import type { Round } from "../compare/round.ts";
-import type { SaboteurState, Settings } from "../compare/state.ts";
-import type { PlannerLine } from "../engine/dispatch/planner-line.ts";
-import type { Lane } from "../engine/lane.ts";
-import { type Job, PRIORITY } from "../engine/planner/jobs.ts";
-import type { Grid, Point } from "../world/grid.ts";
-
-/** What the saboteur needs of its match. It edits walls as any player does. */
-export interface Arena {
-  readonly grid: Grid;
-  readonly turn: number;
-  readonly lanes: readonly Lane[];
-  readonly round: Round;
-  readonly settings: Settings;
-  editWalls(edit: { add: Point[]; remove: Point[] }): void;
+export interface SaboteurSettings {
+  budget: number;
+  form: "greedy" | "trained";
+  every: number;
 }
 
+export interface SaboteurState {
+  /** Its walls that are standing, oldest first. */
+  walls: number[];
+  /** The last round in which it was due to move, and how many walls it has built in that round. */
+  round: number;
+  spent: number;
+  nextTurn: number;
+}
+
+/** What the saboteur sees of its match, and the one command that it gives. */
+export interface SaboteurHost {
+  readonly grid: Grid;
+  readonly turn: number;
+  readonly round: { number: number; endless: boolean };
+  readonly lanes: readonly { units: Units; blocked: ReadonlySet<number>; finished: boolean }[];
+  readonly settings: { saboteur?: SaboteurSettings };
+  edit(edit: Edit): void;
+}
+
+/** Starts a search for a wall. `done` gets no answer if the board has changed first. */
+export type AskForWall = (query: WallQuery, done: (answer?: { wall?: number }) => void) => void;
+
 export class Saboteur {
-  readonly #arena: Arena;
+  readonly #host: SaboteurHost;
+  readonly #ask: AskForWall;
   #state: SaboteurState;
-  /** The line on which it is waiting for an answer. A line that has been replaced never gives one. */
-  #askedOn: PlannerLine | undefined;
+  #thinking = false;
 
-  constructor(arena: Arena, state: SaboteurState = { walls: [], round: 0, spent: 0, nextTurn: 0 }) {
-    this.#arena = arena;
-    this.#state = state;
-  }
-
-  /** Oldest first. */
-  get walls(): readonly number[] {
-    return this.#state.walls;
+  constructor(host: SaboteurHost, ask: AskForWall, state?: SaboteurState) {
+    this.#host = host;
+    this.#ask = ask;
+    this.#state = state ?? { walls: [], round: 0, spent: 0, nextTurn: 0 };
   }
 
   save(): SaboteurState | undefined {
-    return this.#arena.settings.saboteur && this.#state;
+    return this.#host.settings.saboteur && this.#state;
   }
 
-  /** Whether a unit is cut off while it has walls up. Another's edit has done that, but its own may be part of the ring. */
-  get mustRetreat(): boolean {
-    return this.walls.length > 0 && this.#someAreCutOff();
-  }
-
-  /** Gives up the walls that it may not keep, such as one that has become a unit's next goal, and returns them. */
-  surrender(): number[] {
-    if (this.walls.length === 0) return [];
-    const { grid, settings } = this.#arena;
+  /**
+   * Takes down the walls that it may not keep, such as one that has become a unit's next goal. If a unit is cut off,
+   * another's edit has done that, but its own walls may be part of the ring, so they all go.
+   */
+  retreat(): void {
+    if (this.#state.walls.length === 0) return;
+    const { grid, settings } = this.#host;
     const goals = this.#goalsUnderWalls();
-    const standing = this.walls.filter((cell) => grid.walls[cell]);
-    const allowed = this.mustRetreat ? [] : standing.filter((cell) => !goals.has(cell));
+    const standing = this.#state.walls.filter((cell) => grid.walls[cell]);
+    const allowed = this.#someAreCutOff() ? [] : standing.filter((cell) => !goals.has(cell));
     const walls = allowed.slice(Math.max(0, allowed.length - (settings.saboteur?.budget ?? 0)));
     this.#state = { ...this.#state, walls };
-    return standing.filter((cell) => !walls.includes(cell));
+    this.#host.edit({ add: [], remove: standing.filter((cell) => !walls.includes(cell)) });
   }
 
-  /** Asks for its next wall, if one is due. The planner's board must be up to date. Returns whether it is thinking. */
-  serve(line: PlannerLine): boolean {
-    if (this.#askedOn === line) return true;
-    const job = this.#job();
-    if (!job) return false;
-    const { grid, turn, settings } = this.#arena;
-    const { revision } = grid;
-    this.#askedOn = line;
-    line.ask<"sabotage">(job, ({ answer }) => {
-      this.#askedOn = undefined;
-      const current = grid.revision === revision && this.#arena.settings === settings;
-      this.#state = { ...this.#state, nextTurn: turn + (current ? (settings.saboteur?.every ?? 1) : 1) };
-      if (current && answer?.wall !== undefined) this.#build(answer.wall, job.moving);
+  /** Asks for its next wall, if one is due. Returns whether it is waiting for one. */
+  serve(): boolean {
+    const query = this.#thinking ? undefined : this.#query();
+    if (!query) return this.#thinking;
+    const { turn } = this.#host;
+    this.#thinking = true;
+    this.#ask(query, (answer) => {
+      this.#thinking = false;
+      const { saboteur } = this.#host.settings;
+      this.#state = { ...this.#state, nextTurn: turn + (answer && saboteur ? saboteur.every : 1) };
+      if (saboteur && answer?.wall !== undefined) this.#build(answer.wall, query.moving);
     });
     return true;
   }
 
-  #job(): Job<"sabotage"> | undefined {
-    const { grid, turn, lanes, round, settings } = this.#arena;
+  #query(): WallQuery | undefined {
+    const { grid, turn, lanes, round, settings } = this.#host;
     if (!settings.saboteur || turn < this.#state.nextTurn || this.#someAreCutOff()) return undefined;
-    const troop = lanes.find(({ finished }) => !finished)?.troop;
-    if (!troop || troop.age === 0) return undefined;
-    if (this.#state.round !== round.state.round) this.#state = { ...this.#state, round: round.state.round, spent: 0 };
+    const units = lanes.find(({ finished }) => !finished)?.units;
+    if (!units || units.age === 0) return undefined;
+    if (this.#state.round !== round.number) this.#state = { ...this.#state, round: round.number, spent: 0 };
     // Were its walls not limited, it could shut two doors by turns and keep a unit between them for ever.
     const { budget } = settings.saboteur;
-    if (this.#state.spent >= budget + (round.state.endless ? troop.deliveries : 0)) return undefined;
-    const units = troop.ids().filter((unit) => !troop.hasArrived(unit));
-    const buried = lanes.flatMap((lane) => lane.troop.cells.filter((cell) => grid.walls[cell]));
+    const { walls, spent } = this.#state;
+    if (spent >= budget + (round.endless ? units.deliveries : 0)) return undefined;
+    const underWay = units.ids().filter((unit) => !units.hasArrived(unit));
+    const buried = lanes.flatMap((lane) => lane.units.cells.filter((cell) => grid.walls[cell]));
     return {
-      kind: "sabotage",
-      starts: units.map((unit) => troop.cells[unit]),
-      goals: units.map((unit) => troop.target(unit)),
+      starts: underWay.map((unit) => units.cells[unit]),
+      goals: underWay.map((unit) => units.target(unit)),
       spared: this.#goals(),
-      exposed: [...this.walls, ...buried],
-      moving: this.walls.length >= budget ? this.walls[0] : undefined,
-      priority: PRIORITY.LANE,
-      limitMs: Infinity,
+      exposed: [...walls, ...buried],
+      moving: walls.length >= budget ? walls[0] : undefined,
     };
   }
 
   #build(wall: number, moving: number | undefined): void {
     // Turns and orders go on while it thinks.
     if (this.#goals().includes(wall)) return;
-    const { grid } = this.#arena;
-    const walls = [...this.walls.filter((cell) => cell !== moving), wall];
+    const walls = [...this.#state.walls.filter((cell) => cell !== moving), wall];
     this.#state = { ...this.#state, walls, spent: this.#state.spent + (wall === moving ? 0 : 1) };
-    this.#arena.editWalls({ add: [grid.point(wall)], remove: moving === undefined ? [] : [grid.point(moving)] });
+    this.#host.edit({ add: [wall], remove: moving === undefined ? [] : [moving] });
   }
 
   #someAreCutOff(): boolean {
-    return this.#arena.lanes.some(({ blocked }) => blocked.size > 0);
+    return this.#host.lanes.some(({ blocked }) => blocked.size > 0);
   }
 
   /** This runs after every turn and every edit, so it does not list the many goals that are on floor. */
   #goalsUnderWalls(): Set<number> {
-    const { grid, lanes } = this.#arena;
+    const { grid, lanes } = this.#host;
     const goals = new Set<number>();
-    for (const { troop } of lanes) {
-      for (let unit = 0; unit < troop.cells.length; unit++) {
-        if (troop.isOnBoard(unit) && grid.walls[troop.target(unit)]) goals.add(troop.target(unit));
+    for (const { units } of lanes) {
+      for (let unit = 0; unit < units.cells.length; unit++) {
+        if (units.isOnBoard(unit) && grid.walls[units.target(unit)]) goals.add(units.target(unit));
       }
     }
     return goals;
@@ -121,6 +124,6 @@ export class Saboteur {
 
   /** Every unit's next goal, in every lane. */
   #goals(): number[] {
-    return this.#arena.lanes.flatMap(({ troop }) => troop.ids().map((unit) => troop.target(unit)));
+    return this.#host.lanes.flatMap(({ units }) => units.ids().map((unit) => units.target(unit)));
   }
 }

@@ -1,23 +1,15 @@
-import type { PlannerLine } from "../engine/dispatch/planner-line.ts";
 import { PRIORITY } from "../engine/planner/jobs.ts";
+import type { Race } from "../engine/race.ts";
 import { LIMITS } from "../world/limits.ts";
-import type { Units } from "../world/units.ts";
 import { sumRounds } from "./scores.ts";
 import type { RoundScore, Total } from "./state.ts";
-
-/** Under a flood of orders, further rounds keep their lanes' own projections rather than queue for the planner. */
-const MOST_MEASURES = 8;
-
-/** A round as it ends: its score, and the lanes that had not finished. */
-export interface Ending {
-  score: RoundScore;
-  underWay: { name: string; troop: Units }[];
-}
+import { SCORING } from "./tuning.ts";
 
 /** The scores of past rounds. */
-export class Ledger {
-  /** Oldest first. Replaced, never changed, so that a new list means news. */
+export class PastRounds {
+  /** Oldest first. The list and its scores are replaced, never changed, so that a new one means news. */
   past: readonly RoundScore[];
+  /** The sums of those that are too old to be listed. */
   earlier: readonly Total[];
   #measuring = 0;
 
@@ -26,32 +18,33 @@ export class Ledger {
     this.earlier = earlier;
   }
 
-  /** Enters a round that has ended. Each lane that was still under way scores its cost so far plus its distance left. */
-  close({ score, underWay }: Ending, line: PlannerLine): void {
+  /** Enters the round that is ending. Each lane that is still under way scores its cost so far plus its distance left. */
+  add(score: RoundScore, { lanes, planner }: Race): void {
     if (score.lanes.every(({ cost }) => cost === 0)) return;
-    const entry = { ...score, cutShort: underWay.length > 0 };
+    const underWay = lanes.filter(({ finished }) => !finished);
     const overflow = Math.max(0, this.past.length + 1 - LIMITS.listedRounds);
     this.earlier = sumRounds(this.past.slice(0, overflow), this.earlier);
-    this.past = [...this.past.slice(overflow), entry];
-    if (underWay.length === 0 || this.#measuring >= MOST_MEASURES) return;
-    const names = underWay.map(({ name }) => name);
-    const units = underWay.map(({ troop }) => troop.ids().map((unit) => troop.unit(unit)));
-    this.#measuring++;
-    line.ask<"measure">(
-      { kind: "measure", lanes: units, priority: PRIORITY.PROOF, limitMs: Infinity },
-      ({ answer }) => {
-        this.#measuring--;
-        const measured = entry.lanes.map((lane) => {
-          const left = answer?.[names.indexOf(lane.lane)];
-          return left === undefined ? lane : { ...lane, projected: lane.cost + left };
-        });
-        this.past = this.past.map((round) => (round === entry ? { ...entry, lanes: measured } : round));
-      },
-    );
+    this.past = [...this.past.slice(overflow), { ...score, cutShort: underWay.length > 0 }];
+    if (this.#measuring >= SCORING.mostMeasures) return;
+    for (const lane of underWay) {
+      this.#measuring++;
+      planner.ask<"measure">({ kind: "measure", priority: PRIORITY.PROOF }, lane, {
+        onStale: () => this.#measuring--,
+        onReply: ({ answer }) => {
+          this.#measuring--;
+          if (answer) this.#project(score.round, lane.name, answer.turns);
+        },
+      });
+    }
   }
 
-  /** Forgets the measurements that a lost planner will never answer. */
-  reconnect(): void {
-    this.#measuring = 0;
+  #project(round: number, name: string, turnsLeft: number): void {
+    this.past = this.past.map((score) => {
+      if (score.round !== round) return score;
+      const lanes = score.lanes.map((lane) =>
+        lane.lane === name ? { ...lane, projected: lane.cost + turnsLeft } : lane,
+      );
+      return { ...score, lanes };
+    });
   }
 }

@@ -1,14 +1,12 @@
-import type { Adoption, JointPilot } from "../engine/dispatch/joint-pilot.ts";
-import type { Cockpit } from "../engine/dispatch/pilot.ts";
-import type { Ticket } from "../engine/dispatch/planner-line.ts";
+import { PlanStream } from "../engine/control/plan-stream.ts";
+import type { RaceEvent } from "../engine/events.ts";
 import { PRIORITY } from "../engine/planner/jobs.ts";
-import { arrivalCost, type Path } from "../world/instance.ts";
+import type { Race } from "../engine/race.ts";
+import type { Path } from "../world/instance.ts";
 import { Units } from "../world/units.ts";
-import type { Round } from "./round.ts";
 import { merged } from "./scores.ts";
-
-/** Past this many units times cells, a search on a board of its own is too dear to run again after every edit. */
-const LARGE_ROUND = 2 ** 25;
+import type { RoundState } from "./state.ts";
+import { SCORING } from "./tuning.ts";
 
 /** The best plan from where the live lane stood after an edit, for the units that it routes otherwise. */
 export interface OptimumRoutes {
@@ -20,21 +18,19 @@ export interface OptimumRoutes {
 /** Finds one round's yardsticks, one at a time, when the planner has nothing better to do. */
 export class Yardsticks {
   optimumRoutes: OptimumRoutes | undefined;
-  readonly #round: Round;
-  readonly #live: JointPilot;
-  readonly #cockpit: Cockpit;
+  readonly #race: Race;
+  readonly #round: RoundState;
+  /** The board as the round began, if no edit came before these yardsticks did. */
   readonly #firstRevision: number | undefined;
-  readonly #wanted = { fromHere: false, hindsight: false, atOrder: false };
-  #ticket: Ticket | undefined;
+  readonly #wanted = { fromHere: false, hindsight: false, atOrder: true };
+  #asking = false;
 
-  constructor(round: Round, live: JointPilot, cockpit: Cockpit) {
+  constructor(race: Race, round: RoundState) {
+    this.#race = race;
     this.#round = round;
-    this.#live = live;
-    this.#cockpit = cockpit;
-    const edited = round.state.editTurns.length > 0;
-    this.#firstRevision = edited ? undefined : cockpit.grid.revision;
-    this.#wanted.atOrder = true;
-    this.#wanted.hindsight = edited && !round.state.hindsight;
+    const edited = round.editTurns.length > 0;
+    this.#firstRevision = edited ? undefined : race.grid.revision;
+    this.#wanted.hindsight = edited && !round.hindsight;
   }
 
   afterEdit(): void {
@@ -43,86 +39,64 @@ export class Yardsticks {
   }
 
   /** The live lane's own search from the round's first turn is the search for the optimum when the order was given. */
-  afterAdoption({ situation, revision }: Adoption): void {
-    const { cost, lowerBound, blocked } = this.#live.verdict();
-    if (situation.turn > 0 || revision !== this.#firstRevision || blocked > 0) return;
-    this.#round.state.atOrder = merged(this.#round.state.atOrder, { status: "feasible", cost, lowerBound });
-  }
-
-  interrupt(): void {
-    this.#ticket?.cancel();
-    this.#ticket = undefined;
+  afterPlan({ turn, stamp }: Extract<RaceEvent, { type: "plan" }>): void {
+    const { cost, lowerBound, blocked } = this.#race.verdict;
+    if (turn > 0 || stamp.revision !== this.#firstRevision || blocked > 0 || !this.#race.liveController) return;
+    this.#round.atOrder = merged(this.#round.atOrder, { status: "feasible", cost, lowerBound });
   }
 
   serve(): void {
-    const { state } = this.#round;
-    const wanted = this.#wanted;
-    const live = this.#live;
-    if (!this.#cockpit.realTime || this.#ticket || state.endless || live.waiting || live.proving) return;
-    const large = state.start.cells.length * this.#cockpit.grid.size > LARGE_ROUND;
-    if (wanted.fromHere && live.content && !live.lane.finished) this.#askFromHere();
-    else if (!state.edits) return;
-    else if (wanted.hindsight && (!large || state.endedAt !== undefined)) this.#askOptimum("hindsight");
-    else if (wanted.atOrder && !large && state.atOrder?.status !== "optimal") this.#askOptimum("atOrder");
+    const [round, wanted] = [this.#round, this.#wanted];
+    const { realTime, liveController: live, grid } = this.#race;
+    const finished = this.#race.live.finished;
+    if (!realTime || !live || this.#asking || round.endless || live.proving || !(finished || live.current)) return;
+    const large = round.start.cells.length * grid.size > SCORING.largeRound;
+    if (wanted.fromHere && live.settled && !finished) this.#askFromHere();
+    if (this.#asking || !round.edits) return;
+    if (wanted.hindsight && (!large || round.endedAt !== undefined)) this.#askOptimum("hindsight");
+    else if (wanted.atOrder && !large && round.atOrder?.status !== "optimal") this.#askOptimum("atOrder");
+  }
+
+  get #limits(): { priority: typeof PRIORITY.YARDSTICK; limitMs: number } {
+    return { priority: PRIORITY.YARDSTICK, limitMs: this.#race.settings.timeLimitMs };
   }
 
   #askOptimum(name: "atOrder" | "hindsight"): void {
-    const { state } = this.#round;
-    const { line, settings } = this.#cockpit;
-    const start = new Units(state.start);
-    const job = {
-      kind: "optimum",
-      units: start.ids().map((unit) => start.unit(unit)),
-      edits: [...(state.edits ?? [])],
-      foreseen: name === "hindsight",
-      priority: PRIORITY.YARDSTICK,
-      limitMs: settings.timeLimitMs,
-    } as const;
-    const ticket = line.ask<"optimum">(job, ({ answer }) => {
-      // A reply that crossed an edit on its way is about another board.
-      if (ticket !== this.#ticket || line.behind) return;
-      this.#ticket = undefined;
-      this.#wanted[name] = false;
-      if (answer) state[name] = merged(state[name], answer);
+    const round = this.#round;
+    const question = { start: round.start, edits: [...(round.edits ?? [])], foreseen: name === "hindsight" };
+    this.#asking = true;
+    this.#race.planner.ask<"optimum">({ kind: "optimum", ...question, ...this.#limits }, undefined, {
+      onStale: () => (this.#asking = false),
+      onReply: ({ answer }) => {
+        this.#asking = this.#wanted[name] = false;
+        if (answer) round[name] = merged(round[name], answer);
+      },
     });
-    this.#ticket = ticket;
   }
 
   #askFromHere(): void {
-    const { lane } = this.#live;
-    const { line, settings } = this.#cockpit;
-    const { state } = this.#round;
-    if (this.#live.proven) {
+    const { live, verdict, planner } = this.#race;
+    const { projected } = live;
+    if (verdict.lowerBound >= projected) {
       this.#wanted.fromHere = false;
-      state.fromHere = { status: "optimal", cost: lane.projected, lowerBound: lane.projected };
-      this.serve();
+      this.#round.fromHere = { status: "optimal", cost: projected, lowerBound: projected };
       return;
     }
-    const situation = lane.situation("spare");
-    const costOf = (index: number, path?: Path): number => arrivalCost(situation.units[index], (path?.length ?? 1) - 1);
-    // Not the troop's cost, in which a blocked unit has gone on counting since the repair was priced.
-    const base = situation.remaining.reduce((left: number, path, index) => left - costOf(index, path), lane.projected);
-    const job = {
-      kind: "plan",
-      lane: "live",
-      situation,
-      priority: PRIORITY.YARDSTICK,
-      limitMs: settings.timeLimitMs,
-    } as const;
-    const ticket = line.ask<"plan">(job, ({ answer, done }) => {
-      if (ticket !== this.#ticket || line.behind) return;
-      if (done) [this.#ticket, this.#wanted.fromHere] = [undefined, false];
-      if (!answer) return;
-      const routes: OptimumRoutes["routes"] = [];
-      let cost = base;
-      for (const [index, changed] of answer.paths.entries()) {
-        const path = changed ?? (situation.remaining[index] as Path);
-        cost += costOf(index, path);
-        if (changed) routes.push({ unit: situation.ids[index], path });
-      }
-      state.fromHere = merged(undefined, { status: "feasible", cost, lowerBound: base + answer.lowerBound });
-      this.optimumRoutes = cost < lane.projected ? { turn: situation.turn, routes } : undefined;
+    const [units, running, stream] = [new Units(live.units), [...live.routes.paths], new PlanStream(live)];
+    // A blocked unit has gone on counting since the repair was priced, which is no fault of the repair.
+    const lapse = live.routes.cost(units) - projected;
+    this.#asking = true;
+    planner.ask<"fromHere">({ kind: "fromHere", ...this.#limits }, live, {
+      onStale: () => (this.#asking = false),
+      onReply: ({ answer, done }) => {
+        if (done) this.#asking = this.#wanted.fromHere = false;
+        if (!answer) return;
+        const { routes, lowerBound } = stream.read(answer.plan);
+        const cost = routes.cost(units) - lapse;
+        this.#round.fromHere = merged(undefined, { status: "feasible", cost, lowerBound: lowerBound - lapse });
+        const others = routes.paths.flatMap((path, unit) => (path && path !== running[unit] ? { unit, path } : []));
+        this.optimumRoutes = cost < projected ? { turn: units.age, routes: others } : undefined;
+      },
     });
-    this.#ticket = ticket;
   }
 }

@@ -1,18 +1,39 @@
 import type { Cause } from "../strategies/strategy.ts";
 import type { Edit } from "../world/grid.ts";
-import type { Adoption } from "./dispatch/joint-pilot.ts";
+import type { Lane } from "./lane.ts";
+import type { Stamp } from "./planner/client.ts";
+import type { Routes } from "./routes.ts";
 
-/** What a match tells whoever runs it, as it happens. Scores may have changed after any of these. */
-export type MatchEvent =
-  /** A turn was played. For each of `match.lanes`, each unit's direction, `WAIT` or `LEAVE`. */
-  | { type: "turn"; turn: number; moves: Uint8Array[] }
-  /** Walls changed. It lists only the cells that flipped. */
+/** What a simulation tells those who keep score, record or publish, at the very moment. They must not give commands. */
+export type RaceEvent =
+  /**
+   * A turn has passed. For each lane, `moves` has each unit's direction, `WAIT` or `LEAVE`. On a turn of `rest` no lane
+   * had anything to do, and on one of `delay` the round has yet to start.
+   */
+  | { type: "turn"; kind: "play" | "rest" | "delay"; moves: Uint8Array[] }
+  /** It lists only the cells that flipped. */
   | { type: "edit"; edit: Edit }
-  /** Units, goals or lanes changed other than by a turn, as when a round begins. */
+  /** The lanes are about to be replaced, by those of a new round. */
+  | { type: "roundEnd" }
+  /** A round has begun, or has begun again with better goals before its first turn. */
+  | ({ type: "round" } & RoundStart)
+  /** Goals or lanes have changed within a round, other than by a turn. */
   | { type: "units" }
-  /** A lane took a new plan, whose paths start on the round's `turn`. */
-  | { type: "plan"; lane: string; cause: Cause; turn: number; changes: Adoption["changes"] }
-  /** The planner replied, after so much planning. */
+  /** A lane has taken a plan that begins on the round's `turn`. `before` holds the routes that it had until now. */
+  | { type: "plan"; lane: Lane; cause: Cause; stamp: Stamp; turn: number; changed: number[]; before: Routes }
+  /** The planner has replied, after so much work. */
   | { type: "work"; ms: number }
-  /** A job threw. The match goes on without its answer. */
-  | { type: "fault"; stack: string };
+  /** A job threw. The simulation goes on without its answer. */
+  | { type: "fault"; stack: string }
+  /** A command, a turn or a reply has had all its effects. */
+  | { type: "settled" };
+
+/** The command that begins a round. */
+export interface RoundStart {
+  /** Such as "order of 8 units". */
+  cause: string;
+  by: string | undefined;
+  /** The units that it named, and whether it gave them goals. */
+  changed: readonly number[];
+  ordered?: true;
+}

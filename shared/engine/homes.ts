@@ -1,11 +1,10 @@
 // A unit's home is the cell that it stays on after its goals. No two units of a lane may have the same one.
 
-import type { LaneState, MatchState, UnitsState } from "../compare/state.ts";
 import { claimAllNearest } from "../search/nearest-cell.ts";
 import type { Grid } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { GONE } from "../world/instance.ts";
-import { Units } from "../world/units.ts";
+import type { Units } from "../world/units.ts";
 
 /**
  * For units without an order: the cell that each wishes to stay on, or else the nearest that nobody has claimed.
@@ -45,37 +44,8 @@ function* unclaimedCells({ walls }: Grid, claimed: ReadonlySet<number>, kinds: n
   }
 }
 
-/**
- * The state with a home of its own for every unit. Version 0.1.0 could give several units one home, and wrote that into
- * its saves and recordings. No plan can bring them all there, so all but one get the nearest cell that is free.
- */
-export function withDistinctHomes(grid: Grid, state: MatchState): MatchState {
-  const { cells } = state.lanes[0].troop;
-  const parted = (troop: UnitsState): Units | undefined => partHomes(grid, troop, cells);
-  const lanes = state.lanes.map((lane): LaneState => {
-    const troop = parted(lane.troop);
-    return troop ? { ...lane, troop: troop.save(), projected: troop.cost, stuck: undefined } : lane;
-  });
-  const start = parted(state.round.start)?.save();
-  // The yardsticks were for the old homes.
-  const unmeasured = { atOrder: undefined, fromHere: undefined, hindsight: undefined };
-  return { ...state, lanes, round: start ? { ...state.round, ...unmeasured, start } : state.round };
-}
-
-/** Undefined if no home is shared. Who keeps one goes by the live lane's cells, so that all lanes run the same race. */
-function partHomes(grid: Grid, state: UnitsState, liveCells: readonly number[]): Units | undefined {
-  const { homes } = state;
-  const keepers = new Map<number, number>();
-  for (const [unit, home] of homes.entries()) {
-    if (!keepers.has(home) || liveCells[unit] === home) keepers.set(home, unit);
-  }
-  const displaced = [...homes.keys()].filter((unit) => homes[unit] !== GONE && keepers.get(homes[unit]) !== unit);
-  if (displaced.length === 0) return undefined;
-  const wishes = displaced.map((unit) => homes[unit]);
-  const troop = new Units(state);
-  for (const [at, home] of findHomes(grid, wishes, new Set(homes), { orWall: true }).entries()) {
-    const goals = troop.goals[displaced[at]];
-    troop.send(displaced[at], goals.at(-1) === wishes[at] ? goals.with(-1, home) : goals, home);
-  }
-  return troop;
+/** The cells that units other than these stay on in the end. */
+export function homesBesides({ homes }: Units, ids: readonly number[]): number[] {
+  const own = new Set(ids);
+  return homes.filter((home, unit) => home !== GONE && !own.has(unit));
 }

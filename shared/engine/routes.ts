@@ -4,77 +4,76 @@ import type { Units } from "../world/units.ts";
 
 /** The paths that a lane's units are following, and how far along each one is. Lists are by unit id. */
 export class Routes {
-  #paths: (Path | undefined)[] = [];
-  #cursors: number[] = [];
+  readonly paths: (Path | undefined)[];
+  readonly cursors: number[];
 
-  clone(): Routes {
-    const copy = new Routes();
-    copy.#paths = [...this.#paths];
-    copy.#cursors = [...this.#cursors];
-    return copy;
+  constructor(paths: readonly (Path | undefined)[] = [], cursors: readonly number[] = paths.map(() => 0)) {
+    this.paths = [...paths];
+    this.cursors = [...cursors];
   }
 
-  set(unit: number, path: Path | undefined, cursor = 0): void {
-    // Filled from the front, because lists with holes are slow.
-    while (this.#paths.length < unit) this.set(this.#paths.length, undefined);
-    this.#paths[unit] = path;
-    this.#cursors[unit] = path ? Math.min(cursor, path.length - 1) : 0;
-  }
-
-  /** A unit's whole path, of which the last `turnsLeft` steps are still to come. */
-  pathOf(unit: number): Path | undefined {
-    return this.#paths[unit];
-  }
-
-  has(unit: number): boolean {
-    return this.#paths[unit] !== undefined;
-  }
-
-  clear(): void {
-    this.#paths = [];
-    this.#cursors = [];
+  forget(unit: number): void {
+    if (unit < this.paths.length) [this.paths[unit], this.cursors[unit]] = [undefined, 0];
   }
 
   /** What is left of a unit's path, from its present cell on. */
   remaining(unit: number): Path | undefined {
-    const path = this.#paths[unit];
-    return path && this.#cursors[unit] > 0 ? path.slice(this.#cursors[unit]) : path;
+    const path = this.paths[unit];
+    return path && this.cursors[unit] > 0 ? path.slice(this.cursors[unit]) : path;
   }
 
   turnsLeft(unit: number): number {
-    const path = this.#paths[unit];
-    return path ? path.length - 1 - this.#cursors[unit] : 0;
+    const path = this.paths[unit];
+    return path ? path.length - 1 - this.cursors[unit] : 0;
   }
 
   get finished(): boolean {
-    return this.#paths.every((_, unit) => this.turnsLeft(unit) === 0);
+    return this.paths.every((_, unit) => this.turnsLeft(unit) === 0);
   }
 
   /** Each unit's next cell. */
-  next(troop: Units): Int32Array {
-    const cells = new Int32Array(troop.cells);
+  next(units: Units): Int32Array {
+    const cells = new Int32Array(units.cells);
     for (let unit = 0; unit < cells.length; unit++) {
-      if (this.turnsLeft(unit) > 0) cells[unit] = (this.#paths[unit] as Path)[this.#cursors[unit] + 1];
+      if (this.turnsLeft(unit) > 0) cells[unit] = (this.paths[unit] as Path)[this.cursors[unit] + 1];
     }
     return cells;
   }
 
-  /** Moves every unit but the held ones a turn along its path. */
-  advance(held: readonly number[]): void {
-    for (const unit of held) this.#cursors[unit]--;
-    for (let unit = 0; unit < this.#paths.length; unit++) if (this.turnsLeft(unit) > 0) this.#cursors[unit]++;
+  /** Moves every unit but the held ones along its path. */
+  advance(held: readonly number[], turns = 1): void {
+    for (const unit of held) this.cursors[unit] -= turns;
+    for (let unit = 0; unit < this.paths.length; unit++) this.cursors[unit] += Math.min(turns, this.turnsLeft(unit));
   }
-}
 
-/** Whether units that have played `turns` turns since some paths began are just where those paths have them. */
-export function isOnCourse(troop: Units, ids: readonly number[], paths: readonly Path[], turns: number): boolean {
-  return ids.every((unit, index) => {
-    const path = paths[index];
-    if (!troop.isOnBoard(unit)) return turns >= path.length - 1;
-    const cell = troop.cells[unit];
-    if (cellOn(path, turns, false) !== cell) return false;
+  /** What the round will have cost at the end of these routes. */
+  cost(units: Units): number {
+    let cost = units.cost;
+    for (let unit = 0; unit < units.cells.length; unit++) {
+      const turns = this.turnsLeft(unit);
+      if (turns > 0) cost += turns + (units.hasArrived(unit) ? units.age - units.arrivedAt[unit] : 0);
+    }
+    return cost;
+  }
+
+  /** For a plan that began some turns ago: its routes from here, if the units are where it has them or have not moved. */
+  joinedBy(units: Units, turnsAgo: number): Routes | undefined {
+    const turns = [turnsAgo, 0].find((turns) => this.paths.every((_, unit) => this.#isOnCourse(units, unit, turns)));
+    if (turns === undefined) return undefined;
+    const routes = new Routes(this.paths, this.cursors);
+    routes.advance([], turns);
+    return routes;
+  }
+
+  #isOnCourse(units: Units, unit: number, turns: number): boolean {
+    const path = this.paths[unit];
+    if (!path) return true;
+    const at = this.cursors[unit] + turns;
+    if (!units.isOnBoard(unit)) return at >= path.length - 1;
+    const cell = units.cells[unit];
+    if (cellOn(path, at, false) !== cell) return false;
     let waits = 0;
-    while (path[turns + waits + 1] === cell) waits++;
-    return turns + waits + 1 >= path.length || mayStep(troop.periods[unit], troop.rested[unit] + waits);
-  });
+    while (path[at + waits + 1] === cell) waits++;
+    return at + waits + 1 >= path.length || mayStep(units.periods[unit], units.rested[unit] + waits);
+  }
 }

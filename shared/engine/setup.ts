@@ -1,21 +1,31 @@
-// A match as users describe it, and its translation into a match's first state.
+// A simulation as users describe it, and its translation into a first state.
 
+import * as v from "valibot";
 import { dealJobs, newPool } from "../bots/deliveries.ts";
-import { IDLE, Round } from "../compare/round.ts";
-import type { MatchState, Settings } from "../compare/state.ts";
 import type { WallEvent } from "../formats/edits.ts";
-import { DEFAULT_LANES, LANE_NAMES, type LaneName } from "../strategies/built-in.ts";
-import { checkWeights } from "../strategies/learned/weights.ts";
+import type { LaneName } from "../strategies/built-in.ts";
+import { IMPORTED } from "../strategies/names.ts";
 import { findIllegalMove } from "../world/check.ts";
-import type { Grid, Point } from "../world/grid.ts";
+import type { Edit, Grid, Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
 import { GONE, type Instance, trimmed } from "../world/instance.ts";
 import { LIMITS } from "../world/limits.ts";
-import { DEFAULT_TIME_LIMIT_MS, type Problem, type ProblemUnit, toInstance } from "../world/problem.ts";
+import {
+  PLANNING_KEYS,
+  PROBLEM_KEYS,
+  type Problem,
+  type ProblemUnit,
+  placeUnits,
+  UNIT_KEYS,
+} from "../world/problem.ts";
+import { quoted } from "../world/quoted.ts";
+import { checkedLater, fields, flag, id, listOf, oneOf, rawList, wholeNumber } from "../world/schema.ts";
+import { type TimedEdit, Timeline } from "../world/timeline.ts";
 import { Units } from "../world/units.ts";
-import { atLeast, oneOf, wholeNumber } from "./checks.ts";
+import { type Catalog, checkSettings, NEEDS_EXTRAS } from "./catalog.ts";
 import { findHomes } from "./homes.ts";
-import { IMPORTED, Lane } from "./lane.ts";
+import { Lane } from "./lane.ts";
+import { IDLE, type Settings, type SimulationState } from "./state.ts";
 
 export interface SetupUnit extends Omit<ProblemUnit, "goal"> {
   /** Without one, the unit has no order. */
@@ -41,11 +51,11 @@ export interface SettingChanges {
   saboteur?: SaboteurSetup | null;
 }
 
-export interface MatchSetup extends Omit<Problem, "units"> {
+export interface Setup extends Omit<Problem, "units"> {
   units?: SetupUnit[];
   events?: WallEvent[];
-  /** Default `live`, `resolve`, `on-conflict` and `periodic`. */
-  lanes?: LaneName[];
+  /** Built-in ones, and the user's own. */
+  lanes?: (LaneName | (string & {}))[];
   /** Free units take pick-up and drop-off jobs, without end. */
   deliveries?: boolean;
   /** How far the units of lanes `local` and `learned` see. Default everywhere. */
@@ -58,108 +68,130 @@ export interface MatchSetup extends Omit<Problem, "units"> {
   /** The most that one planning call may take. Default 2000. */
   timeLimitMs?: number;
   seed?: number;
+  /** The user's own data. */
+  id?: unknown;
 }
 
-/** Checks a setup from outside, and throws an `InputError` that names the first thing wrong with it. */
-export function firstState(setup: MatchSetup, { needsLive = true } = {}): MatchState {
-  if (typeof setup !== "object" || setup === null) throw new InputError("a problem must be a JSON object");
-  const given = setup.units ?? [];
-  const units = Array.isArray(given) ? given.map((unit) => ({ ...unit, goal: unit?.goal ?? unit?.start })) : given;
-  const instance = toInstance({ ...setup, units }, { sharedGoals: true });
+const points = rawList<Point>("[x, y]");
+
+export const EDIT_KEYS = { add: v.optional(points), remove: v.optional(points) };
+
+export const SETTING_KEYS = {
+  sight: v.nullish(wholeNumber(1, LIMITS.side)),
+  weights: v.optional(v.unknown()),
+  saboteur: v.nullish(
+    fields({
+      budget: wholeNumber(1, LIMITS.saboteurWalls),
+      form: v.nullish(oneOf(["greedy", "trained"]), "greedy"),
+      every: v.nullish(wholeNumber(1, LIMITS.turns), 4),
+    }),
+  ),
+};
+
+const setupUnit = fields({
+  ...UNIT_KEYS,
+  goal: v.nullish(checkedLater<Point>()),
+  then: v.optional(rawList<Point>("cells", LIMITS.queuedGoals)),
+});
+
+export const SETUP_KEYS = {
+  ...PROBLEM_KEYS,
+  ...PLANNING_KEYS,
+  ...SETTING_KEYS,
+  units: v.nullish(listOf(setupUnit, "units", LIMITS.units), []),
+  events: v.nullish(
+    listOf(fields({ turn: wholeNumber(0, LIMITS.turns), ...EDIT_KEYS, id }), "edits", LIMITS.editedCells),
+    [],
+  ),
+  lanes: v.nullish(rawList<string>("lanes")),
+  deliveries: v.nullish(flag, false),
+  plan: v.nullish(rawList<Point[]>("paths", Infinity, Array.isArray)),
+};
+
+/** A setup whose shape has been checked against `SETUP_KEYS`. */
+type Checked = v.InferOutput<v.ObjectSchema<typeof SETUP_KEYS, undefined>>;
+
+/** Checks a setup against its board, and throws an `InputError` that names the first thing wrong with it. */
+export function firstState(setup: Checked & { lanes: string[] }, catalog: Catalog): SimulationState {
+  const { moves, arrival, seed } = setup;
+  const placed = setup.units.map((unit) => ({ ...unit, goal: unit.goal ?? unit.start }));
+  const instance = placeUnits({ ...setup, units: placed }, { sharedGoals: true });
   const { grid } = instance;
-  const settings: Settings = {
-    moves: grid.moves,
-    arrival: setup.arrival ?? "stay",
-    seed: readSeed(setup.seed),
-    // JSON cannot hold Infinity, and this is as good as no limit.
-    timeLimitMs: Math.min(atLeast("timeLimitMs", setup.timeLimitMs, 0, DEFAULT_TIME_LIMIT_MS), Number.MAX_SAFE_INTEGER),
-    ...readChanges(setup),
+  // JSON cannot hold Infinity, and this is as good as no limit.
+  const timeLimitMs = Math.min(setup.timeLimitMs, Number.MAX_SAFE_INTEGER);
+  const settings = withChanges(catalog, { moves, arrival, seed, timeLimitMs }, setup);
+  const units = giveOrders(instance, setup.units);
+  const events = readEvents(grid, setup.events);
+  const imported = setup.plan && {
+    ...Lane.from(IMPORTED, units).save(),
+    script: readPlan(instance, events, setup.plan),
   };
-  const troop = muster(instance, given);
-  const events = readEvents(grid, setup.events ?? []);
-  const imported = setup.plan ? [{ ...Lane.from(IMPORTED, troop).save(), script: readPlan(instance, setup.plan) }] : [];
   for (const event of events) if (event.turn === 0) grid.edit(event);
-  if (oneOf("deliveries", setup.deliveries, [false, true])) {
-    troop.pool = newPool(settings.seed);
-    dealJobs(grid, troop);
+  if (setup.deliveries) {
+    units.pool = newPool(seed);
+    dealJobs(grid, units);
   }
-  const lanes = readLanes(setup.lanes ?? DEFAULT_LANES, needsLive).map((name) => Lane.from(name, troop).save());
+  const lanes = readLanes(setup.lanes, catalog).map((name) => Lane.from(name, units).save());
   return {
     turn: 0,
     map: grid.toRows(),
     settings,
-    owners: units.map(() => null),
-    lanes: [...lanes, ...imported],
+    owners: placed.map(() => null),
+    lanes: imported ? [...lanes, imported] : lanes,
     script: events.filter(({ turn }) => turn > 0),
-    round: Round.opening(1, 0, troop, "start"),
+    round: { round: 1, endless: units.endless },
     verdict: IDLE,
-    past: [],
-    earlier: [],
   };
 }
 
-function readSeed(seed: unknown): number {
-  if (seed === Infinity) throw new InputError('"seed" is Infinity; expected a finite number of at least 0');
-  return atLeast("seed", seed, 0, 0);
+/** The lanes that are named, once each, in the catalog's order. */
+export function readLanes(names: readonly unknown[], { lanes, extras }: Catalog): string[] {
+  const known = Object.keys(lanes);
+  const stray = names.findIndex((name) => !known.includes(name as string));
+  if (names.length > 0 && stray < 0) return known.filter((name) => names.includes(name));
+  const complaint = `"lanes" ${stray < 0 ? "is empty" : `has ${quoted(names[stray])}`}; expected some of ${known.join(", ")}`;
+  throw new InputError(extras ? complaint : `${complaint}; ${NEEDS_EXTRAS}`);
 }
 
-/** Lanes in the order of the scoreboard. */
-export function readLanes(names: readonly unknown[], needsLive: boolean): LaneName[] {
-  if (!Array.isArray(names) || (names.length === 0 && !needsLive)) {
-    throw new InputError(`"lanes" must be a list of some of ${LANE_NAMES.join(", ")}`);
-  }
-  const chosen = new Set(names.map((name) => oneOf("lanes", name, LANE_NAMES)));
-  return LANE_NAMES.filter((name) => chosen.has(name) || (needsLive && name === "live"));
+/** For changes whose shape has been checked against `SETTING_KEYS`. */
+export function withChanges(
+  catalog: Catalog,
+  settings: Settings,
+  { sight, weights, saboteur }: SettingChanges,
+): Settings {
+  return checkSettings(catalog, {
+    ...settings,
+    ...(sight !== undefined && { sight: sight ?? undefined }),
+    ...(weights !== undefined && { weights }),
+    ...(saboteur !== undefined && { saboteur: (saboteur ?? undefined) as Settings["saboteur"] }),
+  });
 }
 
-/** Checks the settings that are given, and leaves out the others. */
-export function readChanges({ sight, weights, saboteur }: SettingChanges): Pick<Settings, keyof SettingChanges> {
-  return {
-    ...(sight !== undefined && { sight: sight === null ? undefined : wholeNumber('"sight"', sight, 1, LIMITS.side) }),
-    ...(weights !== undefined && { weights: checkWeights(weights) }),
-    ...(saboteur !== undefined && { saboteur: saboteur === null ? undefined : readSaboteur(saboteur) }),
+/** `whose` begins the name of a cell that is refused. */
+export function readEdit(grid: Grid, { add = [], remove = [] }: Omit<WallEvent, "turn">, whose = ""): Edit {
+  const cells = (points: Point[], key: string): number[] => {
+    const what = `a cell of ${whose}"${key}"`;
+    return points.map((point) => grid.cellAt(point, what));
   };
-}
-
-function readSaboteur(saboteur: SaboteurSetup): Settings["saboteur"] {
-  if (typeof saboteur !== "object") throw new InputError('"saboteur" must be an object, such as { "budget": 8 }');
-  return {
-    budget: wholeNumber(`the saboteur's "budget"`, saboteur.budget, 1, LIMITS.saboteurWalls),
-    form: oneOf("form", saboteur.form, ["greedy", "trained"]),
-    every: wholeNumber(`the saboteur's "every"`, saboteur.every ?? 4, 1, LIMITS.turns),
-  };
-}
-
-/** The cells of one side of an edit. */
-export function readCells(grid: Grid, points: readonly Point[] | undefined, what: string): number[] {
-  if (points !== undefined && !Array.isArray(points)) throw new InputError(`${what} must be a list of [x, y]`);
-  return (points ?? []).map((point) => grid.cellAt(point, `a cell of ${what}`));
+  return { add: cells(add, "add"), remove: cells(remove, "remove") };
 }
 
 /** The size of an edit that has yet to be checked. */
-export function countCells(edit: Partial<Pick<WallEvent, "add" | "remove">> | undefined): number {
+export function countCells(edit: Omit<WallEvent, "turn"> | undefined): number {
   return [edit?.add, edit?.remove].reduce((sum, cells) => sum + (Array.isArray(cells) ? cells.length : 0), 0);
 }
 
-function readEvents(grid: Grid, events: readonly WallEvent[]): MatchState["script"] {
-  if (!Array.isArray(events)) throw new InputError('"events" must be a list of { "turn", "add", "remove" }');
-  const cells = events.reduce((sum, event) => sum + 1 + countCells(event), 0);
-  if (cells > LIMITS.editedCells)
+function readEvents(grid: Grid, events: readonly WallEvent[]): TimedEdit[] {
+  if (events.reduce((sum, event) => sum + 1 + countCells(event), 0) > LIMITS.editedCells) {
     throw new InputError(`the events edit too many cells; the limit is ${LIMITS.editedCells}`);
+  }
   return events
-    .map((event, index) => ({
-      turn: wholeNumber(`event ${index}'s turn`, event?.turn, 0, LIMITS.turns),
-      add: readCells(grid, event.add, `event ${index}'s "add"`),
-      remove: readCells(grid, event.remove, `event ${index}'s "remove"`),
-    }))
+    .map((event, index) => ({ turn: event.turn, ...readEdit(grid, event, `event ${index}'s `) }))
     .sort((a, b) => a.turn - b.turn);
 }
 
-function muster({ grid, units }: Instance, given: readonly SetupUnit[]): Units {
+function giveOrders({ grid, units }: Instance, given: Checked["units"]): Units {
   const goals = given.map(({ goal, then = [] }, unit) => {
-    if (!Array.isArray(then) || then.length > LIMITS.queuedGoals) {
-      throw new InputError(`unit ${unit}'s "then" must be a list of at most ${LIMITS.queuedGoals} cells`);
-    }
     const further = then.map((point) => grid.floorAt(point, `unit ${unit}'s further goal`));
     return goal ? [units[unit].goal, ...further] : further;
   });
@@ -178,20 +210,23 @@ function muster({ grid, units }: Instance, given: readonly SetupUnit[]): Units {
   const homeless = [...homes.keys()].filter((unit) => homes[unit] === undefined);
   const wishes = homeless.map((unit) => goals[unit].at(-1) ?? units[unit].start);
   for (const [index, home] of findHomes(grid, wishes, new Set(holders.keys())).entries()) homes[homeless[index]] = home;
-  const troop = Units.empty();
+  const placed = Units.empty();
   for (const [unit, { start, period }] of units.entries()) {
-    troop.place(unit, start, period);
-    troop.send(unit, goals[unit], homes[unit] as number);
+    placed.place(unit, start, period);
+    placed.send(unit, goals[unit], homes[unit] as number);
   }
-  return troop;
+  return placed;
 }
 
-function readPlan(instance: Instance, plan: readonly Point[][]): number[][] {
-  if (!Array.isArray(plan) || !plan.every(Array.isArray)) throw new InputError('"plan" must be a list of paths');
-  const paths = plan.map((path, unit) =>
-    trimmed(path.map((point) => instance.grid.cellAt(point, `a cell of path ${unit}`))),
-  );
-  const fault = findIllegalMove(instance, paths);
+/**
+ * A plan must be legal on the board as it changes, or else on the first board. One of the second kind was made without
+ * knowing of the edits, and its units are held where a new wall meets them.
+ */
+function readPlan(instance: Instance, events: readonly TimedEdit[], plan: readonly Point[][]): number[][] {
+  const { grid } = instance;
+  const paths = plan.map((path, unit) => trimmed(path.map((point) => grid.cellAt(point, `a cell of path ${unit}`))));
+  const fault =
+    findIllegalMove(instance, paths) && findIllegalMove({ ...instance, timeline: new Timeline(grid, events) }, paths);
   if (fault) throw new InputError(`the plan breaks a rule: ${fault}`);
   return paths;
 }

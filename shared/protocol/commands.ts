@@ -1,8 +1,8 @@
 // What a client may ask of a server, and what it gets back.
 
-import type { Match } from "../compare/match.ts";
-import type { Settings } from "../compare/state.ts";
-import type { MatchSetup } from "../engine/setup.ts";
+import type { Commands as EngineCommands } from "../engine/commands.ts";
+import type { Setup } from "../engine/setup.ts";
+import type { Settings } from "../engine/state.ts";
 import type { SceneId } from "../scenes/gallery.ts";
 import type { Point } from "../world/grid.ts";
 
@@ -15,7 +15,7 @@ export const NAME_LENGTH = 40;
 export const CLOSE = { removed: 4100, replaced: 4101, failed: 4102 } as const;
 
 /** What a room can load: a setup, a scene of the gallery, or the text of a recording and a turn of it (default last). */
-export type Source = (MatchSetup | { scene: SceneId } | { recording: string; turn?: number }) & {
+export type Source = (Setup | { scene: SceneId } | { recording: string; turn?: number }) & {
   title?: string;
   /** Whether the room is paused once it has loaded. Default false. */
   paused?: boolean;
@@ -67,21 +67,12 @@ export interface Pointer {
 type Nothing = Record<string, never>;
 
 /** Each command: what it is given, and what it answers. */
-export interface Commands {
-  spawn: [{ cells: Point[]; period?: number }, number[]];
-  remove: [{ units: number[] }, undefined];
-  order: [{ units: number[]; target: Point; queue?: boolean }, undefined];
-  stop: [{ units: number[] }, undefined];
-  editWalls: [{ add?: Point[]; remove?: Point[] }, undefined];
-
+export interface Commands extends EngineCommands {
   load: [Source, undefined];
   reset: [Nothing, undefined];
   pause: [{ paused: boolean }, undefined];
   step: [Nothing, undefined];
   setSpeed: [{ turnMs: number }, undefined];
-  setLanes: [{ lanes: NonNullable<MatchSetup["lanes"]> }, undefined];
-  setDeliveries: [{ on: boolean }, undefined];
-  configure: [Parameters<Match["configure"]>[0], undefined];
   setRoom: [{ title?: string; public?: boolean }, undefined];
   removePlayer: [{ player: string }, undefined];
   setHost: [{ player: string }, undefined];

@@ -25,11 +25,6 @@ export interface LaneView {
 /** `[turn of the round, value]`. */
 export type ChartPoint = readonly [turn: number, value: number];
 
-/** A copy of a chart, without a prototype, since users name lanes and may call one "constructor". */
-export function copyChart(chart: Record<string, readonly ChartPoint[]> = {}): Record<string, readonly ChartPoint[]> {
-  return Object.assign(Object.create(null), chart);
-}
-
 export type Change =
   /** A turn: each lane's packed moves. */
   | Uint8Array[]
@@ -52,7 +47,7 @@ export class Mirror {
   lanes: LaneView[] = [];
   owners: (string | null)[] = [];
   periods: number[] = [];
-  chart = copyChart();
+  chart: Record<string, readonly ChartPoint[]> = {};
   editTurns: readonly number[] = [];
 
   constructor(grid: Grid, turn: number) {
@@ -96,7 +91,7 @@ export class Mirror {
         this.lanes[change.lane].blocked = new Set(unpackIds(change.ids));
         return;
       case "chart":
-        this.chart = copyChart(this.chart);
+        this.chart = { ...this.chart };
         for (const [lane, keep, points] of change.lines) {
           this.chart[lane] = [...(this.chart[lane] ?? []).slice(0, keep), ...points];
           if (this.chart[lane].length === 0) delete this.chart[lane];

@@ -10,7 +10,8 @@ import {
   schema,
   t,
 } from "@colyseus/schema";
-import type { LaneScore, RoundScore, Stuck, Total, Verdict, Yardstick } from "../compare/state.ts";
+import type { LaneScore, RoundScore, Total, Yardstick } from "../compare/state.ts";
+import type { Stuck, Verdict } from "../engine/state.ts";
 import type { RoomSettings } from "./commands.ts";
 
 export interface Scoreboard {

@@ -1,9 +1,7 @@
-// The engine runs a solver several times slower until it has compiled it. A long-lived process gets that over with on
+// A JavaScript engine runs a solver several times slower until it has compiled it. A long-lived process gets that over with on
 // made-up problems, so that its first real orders are as quick as its later ones. No answer is kept.
 
-import { Match } from "../compare/match.ts";
-import { Planner } from "../engine/planner/planner.ts";
-import { firstState } from "../engine/setup.ts";
+import { Simulation } from "../engine/simulation.ts";
 import type { Search } from "../search/search.ts";
 import { solveAnytime } from "../solvers/anytime.ts";
 import { Attempt, type Solver } from "../solvers/attempt.ts";
@@ -40,11 +38,9 @@ function* practise(solver: Solver, problem: Problem): Search {
 /** A repair is over so soon that only many of them get its code compiled. */
 function* playWithWalls(problem: Problem, seed: number): Search {
   const events = randomEdits(problem, { count: WALLS_PER_MATCH, seed });
-  const planner = new Planner();
-  const state = firstState({ ...problem, events, lanes: ["live"], timeLimitMs: 5 });
-  const match = new Match(state, { planner: planner.open, realTime: false });
-  while (match.nextEventTurn !== undefined) {
-    match.step();
-    while (planner.work()) yield;
+  const simulation = new Simulation({ ...problem, events, timeLimitMs: 5 });
+  while (simulation.race.script.length > 0) {
+    simulation.step();
+    while (simulation.think({ ms: 1 })) yield;
   }
 }

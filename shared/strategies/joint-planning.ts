@@ -1,5 +1,5 @@
 // From a situation to a joint plan, when some units may be unable to arrive.
-import { type Distances, UNREACHABLE } from "../search/distances.ts";
+import { UNREACHABLE } from "../search/distances.ts";
 import { claimNearest } from "../search/nearest-cell.ts";
 import type { Search } from "../search/search.ts";
 import { Attempt, type Refutation } from "../solvers/attempt.ts";
@@ -9,7 +9,6 @@ import { makeUnit, type Unit } from "../world/instance.ts";
 import type { LaneContext, Plan, Planning, Situation } from "./strategy.ts";
 
 export interface JointOptions {
-  distances: Distances;
   solver: (attempt: Attempt) => Search;
   /** Units that are never set aside. If no plan can bring them to their goals, an `InputError` says why. */
   insistOn?: ReadonlySet<number>;
@@ -20,18 +19,19 @@ export interface JointOptions {
  * pass, is set aside as blocked: it gets a cell to stand on for a goal, so it gives way like any parked unit.
  */
 export function* planJointly(context: LaneContext, situation: Situation, options: JointOptions): Planning<Plan> {
-  const { grid, seed, memoryBytes, effort } = context;
-  const { distances, solver, insistOn } = options;
-  const blocked = situation.cause === "spare" ? [...situation.blocked] : yield* findWalledOff(situation, options);
+  const { grid, effort } = context;
+  const { solver, insistOn } = options;
+  const blocked =
+    situation.cause === "refine" ? [...situation.blocked] : yield* findWalledOff(context, situation, options);
   for (;;) {
     const units = withStandIns(grid, situation, blocked);
     if (typeof units === "number") {
       const reason = `the unit at ${grid.label(units)} is blocked, and has nowhere else to stand`;
       const rivals = [...situation.units.keys()].filter((unit) => situation.units[unit].goal === units);
-      blocked.push(chooseCulprit(situation, { reason, units: rivals }, blocked, insistOn));
+      blocked.push(chooseBlocked(situation, { reason, units: rivals }, blocked, insistOn));
       continue;
     }
-    const attempt = new Attempt({ grid, units }, { distances, seed, memoryBytes });
+    const attempt = new Attempt({ grid, units }, context);
     const search = solver(attempt);
     let counted = 0;
     let told: Plan | undefined;
@@ -47,12 +47,16 @@ export function* planJointly(context: LaneContext, situation: Situation, options
     }
     search.return();
     if (!attempt.refutation) return;
-    blocked.push(chooseCulprit(situation, attempt.refutation, blocked, insistOn));
+    blocked.push(chooseBlocked(situation, attempt.refutation, blocked, insistOn));
     yield;
   }
 }
 
-function* findWalledOff({ units, remaining }: Situation, { distances, insistOn }: JointOptions): Search<number[]> {
+function* findWalledOff(
+  { distances }: LaneContext,
+  { units, remaining }: Situation,
+  { insistOn }: JointOptions,
+): Search<number[]> {
   const walledOff: number[] = [];
   for (let unit = 0; unit < units.length; unit++) {
     const { start, goal } = units[unit];
@@ -94,7 +98,7 @@ function withStandIns(grid: Grid, situation: Situation, blocked: readonly number
   return units;
 }
 
-function chooseCulprit(
+function chooseBlocked(
   { units, blocked: wereBlocked }: Situation,
   { reason, units: named }: Refutation,
   blocked: readonly number[],

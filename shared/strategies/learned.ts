@@ -16,8 +16,8 @@ export const learned: StepwiseStrategy = {
     return function* (situation) {
       yield* units.prepare(situation);
       yield* coach.advise(situation, units);
-      const { cells, overlay } = units.step(situation);
-      yield { cells, overlay: { ...overlay, heat: coach.traffic.heat } };
+      const step = units.step(situation);
+      yield { ...step, overlay: { ...step.overlay, heat: coach.traffic.heat } };
     };
   },
 };

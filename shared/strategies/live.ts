@@ -5,11 +5,8 @@ import { solveOptimal } from "../solvers/optimal.ts";
 import { repair } from "../solvers/repair/repair.ts";
 import { boundBySoloRoutes } from "../solvers/solo-bound.ts";
 import { planJointly } from "./joint-planning.ts";
-import type { JointStrategy, Situation } from "./strategy.ts";
-
-/** Slices that a repair has to itself. After that, the trouble may be a jam, which only the optimal solver can prove. */
-const HEAD_START_SLICES = 40;
-const REPAIR_SLICES_PER_PROOF_SLICE = 4;
+import type { JointStrategy, LaneContext, Situation } from "./strategy.ts";
+import { REPAIR } from "./tuning.ts";
 
 export const live: JointStrategy = {
   summary: "An optimal joint plan on each order, repaired on each edit",
@@ -18,12 +15,10 @@ export const live: JointStrategy = {
     const { cause } = situation;
     if (cause === "edit" || cause === "turn") context.effort.replans++;
     return planJointly(context, situation, {
-      distances: context.distances,
       *solver(attempt: Attempt): Search {
-        // So that the first plan comes with a bound. It is next to free while all the units' distances fit in memory.
-        if (cause === "order" && situation.units.length <= context.distances.capacity)
-          yield* boundBySoloRoutes(attempt);
-        yield* mend(attempt, situation);
+        // So that the first plan comes with a bound.
+        if (cause === "order") yield* boundIfCheap(attempt);
+        yield* repairPlan(context, attempt, situation);
         if (cause === "edit" || cause === "turn" || attempt.settled) return;
         yield;
         yield* solveOptimal(attempt);
@@ -33,8 +28,13 @@ export const live: JointStrategy = {
 };
 
 /** The quickest way to a valid plan: keeps what is left of the old one, and replans only what it must. */
-export function mend(attempt: Attempt, { remaining, opened }: Situation): Search {
-  return withProof(attempt, repair(attempt, remaining, opened));
+export function repairPlan({ warmTable }: LaneContext, attempt: Attempt, { remaining, opened }: Situation): Search {
+  return withProof(attempt, repair(attempt, remaining, opened, warmTable));
+}
+
+/** The bound of each unit alone is next to free, for as long as all the units' distances fit in memory. */
+export function* boundIfCheap(attempt: Attempt): Search {
+  if (attempt.instance.units.length <= attempt.distances.capacity) yield* boundBySoloRoutes(attempt);
 }
 
 /** Runs a search for a plan, and beside it, if that drags on, one that can tell that there is none. */
@@ -43,7 +43,7 @@ export function* withProof(attempt: Attempt, search: Search): Search {
   let slices = 0;
   for (const _ of search) {
     yield;
-    if (attempt.paths || ++slices < HEAD_START_SLICES || slices % REPAIR_SLICES_PER_PROOF_SLICE !== 0) continue;
+    if (attempt.paths || ++slices < REPAIR.headStartSlices || slices % REPAIR.slicesPerProofSlice !== 0) continue;
     proof.next();
     if (attempt.paths || attempt.refutation) return;
     yield;

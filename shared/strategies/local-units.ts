@@ -8,11 +8,7 @@ import { Random } from "../world/random.ts";
 import { mayStep } from "../world/rules.ts";
 import { Sight } from "./local-sight.ts";
 import type { LaneContext, Situation, Step } from "./strategy.ts";
-
-/** Turns between a cut-off unit's first two doubts of what it knows. Each wait after that is twice the last. */
-const FIRST_PATIENCE = 4;
-/** Steps without progress after which the units count as going round in circles. */
-const CIRCLING_STEPS = 6;
+import { LOCAL } from "./tuning.ts";
 
 /** One unit's way to one goal. It holds turns rather than counts, so being asked twice about a turn changes nothing. */
 interface Trip {
@@ -57,7 +53,7 @@ export class LocalUnits {
     const { units, cause } = situation;
     const { sight } = this;
     if (cause === "order") this.#trips = [];
-    this.#seat(situation);
+    this.#place(situation);
     sight.look(units);
     yield* this.#guide(situation);
     if (sight.known !== this.#context.grid && this.#losesPatience(situation)) {
@@ -81,10 +77,11 @@ export class LocalUnits {
     }
     order.sort((a, b) => priorities[b] - priorities[a]);
     const cells = pibt.step(pibt.cells, order).slice(0, units.length);
-    return { cells, overlay: { unseen: [...this.sight.unseen] } };
+    const { unseen, known, distances } = this.sight;
+    return { cells, overlay: { unseen: [...unseen] }, distances: known === this.#context.grid ? distances : undefined };
   }
 
-  #seat({ units }: Situation): void {
+  #place({ units }: Situation): void {
     if (units.length > this.stepsLeft.length) {
       this.pibt = new Pibt(this.sight.known, units.length, this.#random);
       this.stepsLeft = new Int32Array(units.length);
@@ -111,7 +108,7 @@ export class LocalUnits {
       effort.expansions += distances.expansions - before;
       let trip = this.#trips[ids[unit]];
       if (trip?.goal !== goal) {
-        trip = { goal, since: turn, tieBreak: steps / (steps + 1), nextDoubt: turn, patience: FIRST_PATIENCE };
+        trip = { goal, since: turn, tieBreak: steps / (steps + 1), nextDoubt: turn, patience: LOCAL.firstPatience };
         this.#trips[ids[unit]] = trip;
         this.#fewestSteps = Infinity;
       }
@@ -135,7 +132,7 @@ export class LocalUnits {
     }
     if (this.#fewestSteps === Infinity) this.circling = false;
     if (steps < this.#fewestSteps) [this.#fewestSteps, this.#progressAt, this.#shuffledAt] = [steps, turn, turn];
-    const patience = CIRCLING_STEPS * slowest;
+    const patience = LOCAL.circlingSteps * slowest;
     this.circling ||= turn - this.#progressAt > patience;
     // The waits grow, because backing out of a long corridor looks like no progress for as long as it takes.
     if (turn - this.#shuffledAt <= patience + (turn - this.#progressAt) / 4) return;

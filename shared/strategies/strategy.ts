@@ -1,17 +1,21 @@
-// What a lane's strategy is given, and what it answers.
+// What a lane's strategy is given, and what it answers. user-strategy.ts has the simpler form that users write.
 import type { Distances } from "../search/distances.ts";
+import type { SquadMemo } from "../solvers/flow/squad-plan.ts";
+import type { WarmTable } from "../solvers/repair/warm-table.ts";
 import type { Grid } from "../world/grid.ts";
 import type { Path, Unit } from "../world/instance.ts";
+import type { Arrival } from "../world/rules.ts";
 
 /**
  * Why a strategy is asked: a round has begun, so units may be anywhere; walls have changed; a turn has passed (for a
- * strategy that is not stepwise: and a unit was held or took its next goal); or there is time to spare.
+ * strategy that is not stepwise: and a unit was held or took its next goal); or there is time to refine its plan.
  */
-export type Cause = "order" | "edit" | "turn" | "spare";
+export type Cause = "order" | "edit" | "turn" | "refine";
 
 /** A lane's units at one turn. All lists but `opened` are in step, and leave out the units that are off the board. */
 export interface Situation {
   cause: Cause;
+  round: number;
   /** Turns since the round began. After an edit, the same turn may be asked about again. */
   turn: number;
   ids: readonly number[];
@@ -47,6 +51,8 @@ export interface Step {
   /** Each unit's next cell. */
   cells: Int32Array;
   overlay?: Overlay;
+  /** True distances to the units' goals, if the strategy has them. They spare the scoreboard a search of its own. */
+  distances?: Distances;
 }
 
 /** A strategy's work, which it counts up as it goes. */
@@ -56,13 +62,17 @@ export interface Effort {
   replans: number;
 }
 
-/** What stays the same between a strategy's calls. */
+/** What stays the same between a strategy's calls. All of it is the lane's own, so none profits from another's work. */
 export interface LaneContext {
   /** The board as it is now. It changes between calls, never during one. */
   grid: Grid;
   /** Warm distances on `grid`. */
   distances: Distances;
+  squadMemo: SquadMemo;
+  warmTable: WarmTable;
+  arrival: Arrival;
   seed: number;
+  timeLimitMs: number;
   memoryBytes: number;
   /** How far units see, if not everywhere. */
   sight?: number;
@@ -77,6 +87,9 @@ export interface LaneContext {
  */
 export type Planning<Answer> = Generator<Answer | undefined, void, undefined>;
 
+/** Yielded in place of an answer: the search has nothing to do until this resolves. It never rejects. */
+export type Wait = Promise<void>;
+
 interface StrategyOf<Stepwise extends boolean, Answer> {
   /** One line for the page and for `--help`. */
   summary: string;
@@ -87,5 +100,5 @@ interface StrategyOf<Stepwise extends boolean, Answer> {
 }
 
 export type JointStrategy = StrategyOf<false, Plan>;
-export type StepwiseStrategy = StrategyOf<true, Step>;
+export type StepwiseStrategy = StrategyOf<true, Step | Wait>;
 export type Strategy = JointStrategy | StepwiseStrategy;

@@ -1,18 +1,13 @@
 // Units that each follow an A* route of their own, as most games have them. Two lanes differ only in when they replan.
+// They know no more than a user's strategy does.
 import { findRoute } from "../search/a-star.ts";
 import { routeToNearest } from "../search/nearest-cell.ts";
-import type { Unit } from "../world/instance.ts";
-import { mayStep } from "../world/rules.ts";
+import type { Search } from "../search/search.ts";
+import { Grid, type Point } from "../world/grid.ts";
 import { settle } from "../world/settle.ts";
-import type { LaneContext, Planning, Situation, Step } from "./strategy.ts";
-
-/** Moving units further off than this will be gone by the time that a route gets there, so it ignores them. */
-const NEARBY = 2;
-/** A unit with a walled-off goal or no way round searches the whole region, so it does not try again at once. */
-const RETRY_TURNS = 4;
-/** Turns that a nudged unit stays aside. */
-const ASIDE_TURNS = 2;
-const EXPANSIONS_PER_SLICE = 20_000;
+import type { Effort } from "./strategy.ts";
+import { WALKERS } from "./tuning.ts";
+import type { StrategyAnswer, StrategySetup, StrategyView, UserStrategy } from "./user-strategy.ts";
 
 /** What a unit meets in its next cell. */
 export type Obstacle = "wall" | "parked" | "oncoming" | "traffic";
@@ -34,32 +29,42 @@ interface Walker {
   patientUntil: number;
 }
 
-export class Walkers {
-  readonly #context: LaneContext;
+export function walkers(policy: ReplanPolicy): UserStrategy {
+  return (setup) => {
+    const lane = new Walkers(setup, policy);
+    return (view) => lane.step(view);
+  };
+}
+
+class Walkers {
+  readonly #grid: Grid;
   readonly #policy: ReplanPolicy;
   readonly #byId = new Map<number, Walker>();
-  #units: readonly Unit[] = [];
+  #units: { start: number; goal: number; canStep: boolean }[] = [];
   #walkers: Walker[] = [];
   #turn = 0;
+  /** Whether walls have changed since the last step that was finished. */
+  #edited = false;
   readonly #standing = new Map<number, number>();
+  #effort: Effort = { expansions: 0, replans: 0 };
   #sliceEnd = 0;
 
-  constructor(context: LaneContext, policy: ReplanPolicy) {
-    this.#context = context;
+  constructor({ map, moves }: StrategySetup, policy: ReplanPolicy) {
+    this.#grid = Grid.fromRows(map, moves);
     this.#policy = policy;
   }
 
-  *step(situation: Situation): Planning<Step> {
-    const { units, ids, turn, cause } = situation;
-    const { grid } = this.#context;
-    this.#observe(situation);
+  *step(view: StrategyView): Search<StrategyAnswer> {
+    this.#observe(view);
+    const { turn } = view;
+    const [grid, units] = [this.#grid, this.#units];
     for (const [unit, { start, goal }] of units.entries()) {
       const walker = this.#walkers[unit];
       if (start === goal) continue;
-      const barred = cause === "edit" && !grid.allowsAll(walker.route.toReversed());
+      const barred = this.#edited && !grid.allowsAll(walker.route.toReversed());
       if (walker.route.length === 1) {
-        if (turn >= walker.patientUntil || cause === "edit") this.#route(unit);
-      } else if (this.#policy.due({ id: ids[unit], turn, barred })) this.#replan(unit);
+        if (turn >= walker.patientUntil || this.#edited) this.#route(unit);
+      } else if (this.#policy.due({ id: view.units[unit].id, turn, barred })) this.#replan(unit);
       if (this.#sliceIsOver()) yield;
     }
     const from = units.map(({ start }) => start);
@@ -76,20 +81,24 @@ export class Walkers {
       this.#tryStep(unit, cells, taken);
       if (this.#sliceIsOver()) yield;
     }
-    yield { cells };
+    const effort = this.#effort;
+    [this.#effort, this.#sliceEnd, this.#edited] = [{ expansions: 0, replans: 0 }, 0, false];
+    return { cells: Array.from(cells, (cell) => grid.point(cell)), ...effort };
   }
 
-  #observe({ units, ids, turn, cause }: Situation): void {
-    if (cause === "order") this.#byId.clear();
-    this.#units = units;
+  #observe({ units, turn, walls }: StrategyView): void {
+    const cellAt = (point: Point): number => this.#grid.cellAt(point);
+    const { add, remove } = this.#grid.edit({ add: walls.add.map(cellAt), remove: walls.remove.map(cellAt) });
+    this.#edited ||= add.length + remove.length > 0;
+    this.#units = units.map(({ cell, goal, canStep }) => ({ start: cellAt(cell), goal: cellAt(goal), canStep }));
     this.#turn = turn;
     this.#standing.clear();
-    this.#walkers = units.map(({ start, goal }, unit) => {
+    this.#walkers = this.#units.map(({ start, goal }, unit) => {
       this.#standing.set(start, unit);
-      let walker = this.#byId.get(ids[unit]);
+      let walker = this.#byId.get(units[unit].id);
       if (walker?.goal !== goal) {
         walker = { goal, route: [start], blockedSince: -1, patientUntil: 0 };
-        this.#byId.set(ids[unit], walker);
+        this.#byId.set(units[unit].id, walker);
       }
       if (walker.route.at(-1) !== start) {
         walker.blockedSince = -1;
@@ -101,8 +110,8 @@ export class Walkers {
   }
 
   #nextCell(unit: number): number {
-    const { start, period, rested } = this.#units[unit];
-    return (mayStep(period, rested) ? this.#walkers[unit].route.at(-2) : undefined) ?? start;
+    const { start, canStep } = this.#units[unit];
+    return (canStep ? this.#walkers[unit].route.at(-2) : undefined) ?? start;
   }
 
   #isParked(unit: number): boolean {
@@ -112,7 +121,7 @@ export class Walkers {
   #obstacle(unit: number): Obstacle {
     const { start } = this.#units[unit];
     const other = this.#standing.get(this.#nextCell(unit));
-    if (!this.#context.grid.allows(start, this.#nextCell(unit))) return "wall";
+    if (!this.#grid.allows(start, this.#nextCell(unit))) return "wall";
     if (other === undefined) return "traffic";
     if (this.#isParked(other)) return "parked";
     return this.#walkers[other].route.at(-2) === start ? "oncoming" : "traffic";
@@ -121,12 +130,12 @@ export class Walkers {
   /** Searches for a route, and takes it if there is one. */
   #route(unit: number, avoid?: (cell: number) => boolean): boolean {
     const { start, goal } = this.#units[unit];
-    const { cells, expansions } = findRoute(this.#context.grid, start, goal, { avoid });
-    this.#context.effort.expansions += expansions;
+    const { cells, expansions } = findRoute(this.#grid, start, goal, { avoid });
+    this.#effort.expansions += expansions;
     const walker = this.#walkers[unit];
     if (cells) walker.route = cells.reverse();
     else {
-      walker.patientUntil = this.#turn + RETRY_TURNS;
+      walker.patientUntil = this.#turn + WALKERS.retryTurns;
       if (!avoid) walker.route = [start];
     }
     return cells !== undefined;
@@ -134,7 +143,7 @@ export class Walkers {
 
   /** Looks for a way round the parked units and the nearby ones that are not moving on, and settles for less if it must. */
   #replan(unit: number): void {
-    const { grid, effort } = this.#context;
+    const grid = this.#grid;
     const { start, goal } = this.#units[unit];
     const walker = this.#walkers[unit];
     const inTheWay = (cell: number, parkedToo: boolean): boolean => {
@@ -142,10 +151,10 @@ export class Walkers {
       if (other === undefined || other === unit || cell === goal) return false;
       if (this.#isParked(other)) return parkedToo;
       const { blockedSince, route } = this.#walkers[other];
-      return (blockedSince >= 0 || route.at(-2) === start) && grid.openDistance(start, cell) <= NEARBY;
+      return (blockedSince >= 0 || route.at(-2) === start) && grid.openDistance(start, cell) <= WALKERS.nearby;
     };
     const before = walker.route.at(-2);
-    effort.replans++;
+    this.#effort.replans++;
     if (!this.#route(unit, (cell) => inTheWay(cell, true)) && !this.#route(unit, (cell) => inTheWay(cell, false))) {
       this.#route(unit);
     }
@@ -156,20 +165,20 @@ export class Walkers {
 
   /** Makes way for an oncoming unit, if there is a free cell next door that is off that unit's route. */
   #stepAside(unit: number, oncoming: number): void {
-    const { grid } = this.#context;
+    const grid = this.#grid;
     const { start } = this.#units[unit];
-    const ahead = this.#walkers[oncoming].route.slice(-2 * NEARBY - 1);
+    const ahead = this.#walkers[oncoming].route.slice(-2 * WALKERS.nearby - 1);
     const free = (cell: number): boolean => !this.#standing.has(cell) && !ahead.includes(cell);
     const route = routeToNearest(grid, start, free, free);
     if (route)
-      Object.assign(this.#walkers[unit], { route: route.reverse(), patientUntil: this.#turn + 1 + ASIDE_TURNS });
+      Object.assign(this.#walkers[unit], { route: route.reverse(), patientUntil: this.#turn + 1 + WALKERS.asideTurns });
   }
 
   /** Gives a held unit its next step if that is open now, nudging parked units out of the way if it has no way round. */
   #tryStep(unit: number, cells: Int32Array, taken: Set<number>): void {
     const { start } = this.#units[unit];
     const next = this.#nextCell(unit);
-    if (next === start || !this.#context.grid.allows(start, next)) return;
+    if (next === start || !this.#grid.allows(start, next)) return;
     const other = this.#standing.get(next);
     const noWayRound = this.#turn < this.#walkers[unit].patientUntil || next === this.#units[unit].goal;
     if (other !== undefined && this.#isParked(other) && cells[other] === next && noWayRound) {
@@ -183,15 +192,15 @@ export class Walkers {
 
   /** Shifts a row of parked units by one cell towards the nearest free one, off the pusher's route if it can. */
   #nudge(pusher: number, first: number, cells: Int32Array, taken: Set<number>): void {
-    const { grid } = this.#context;
+    const grid = this.#grid;
     const movable = (cell: number): boolean => {
       const unit = this.#standing.get(cell);
       if (unit === undefined || cells[unit] !== cell || !this.#isParked(unit)) return false;
-      return mayStep(this.#units[unit].period, this.#units[unit].rested);
+      return this.#units[unit].canStep;
     };
     const { start } = this.#units[first];
     if (!movable(start)) return;
-    const ahead = new Set(this.#walkers[pusher].route.slice(-2 * NEARBY - 1));
+    const ahead = new Set(this.#walkers[pusher].route.slice(-2 * WALKERS.nearby - 1));
     const free = (cell: number): boolean => !taken.has(cell);
     const passable = (cell: number): boolean => free(cell) || movable(cell);
     const row =
@@ -201,16 +210,16 @@ export class Walkers {
     for (let at = 0; at + 1 < row.length; at++) {
       const unit = this.#standing.get(row[at]) as number;
       cells[unit] = row[at + 1];
-      this.#walkers[unit].patientUntil = this.#turn + 1 + ASIDE_TURNS;
+      this.#walkers[unit].patientUntil = this.#turn + 1 + WALKERS.asideTurns;
     }
     taken.delete(start);
     taken.add(row[row.length - 1]);
   }
 
   #sliceIsOver(): boolean {
-    const { expansions } = this.#context.effort;
+    const { expansions } = this.#effort;
     if (expansions < this.#sliceEnd) return false;
-    this.#sliceEnd = expansions + EXPANSIONS_PER_SLICE;
+    this.#sliceEnd = expansions + WALKERS.expansionsPerSlice;
     return true;
   }
 }

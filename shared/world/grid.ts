@@ -35,18 +35,18 @@ export class Grid {
   /** The rows that have not changed since `toRows`, which a room calls for every save. */
   #rows: (string | undefined)[] | undefined = undefined;
 
-  constructor(width: number, height: number, walls: Uint8Array, moves: Moves) {
+  constructor(width: number, height: number, walls: Uint8Array, moves: Moves, exits?: Uint8Array) {
     this.width = width;
     this.height = height;
     this.size = width * height;
     this.moves = moves;
     this.walls = walls;
-    this.exits = new Uint8Array(this.size);
+    this.exits = exits ?? new Uint8Array(this.size);
     this.offsets = new Int32Array(WAIT + 1);
     for (let direction = 0; direction < WAIT; direction++) {
       this.offsets[direction] = STEP_Y[direction] * width + STEP_X[direction];
     }
-    this.#findExits(0, 0, width - 1, height - 1);
+    if (!exits) this.#findExits(0, 0, width - 1, height - 1);
   }
 
   /** Reads rows of `.` (floor) and `@` (wall). */
@@ -88,7 +88,17 @@ export class Grid {
   }
 
   clone(): Grid {
-    return new Grid(this.width, this.height, this.walls.slice(), this.moves);
+    return new Grid(this.width, this.height, this.walls.slice(), this.moves, this.exits.slice());
+  }
+
+  /** The edit that brings a copy of this grid, made at a revision, up to date. */
+  editSince(revision: number, copy: Grid): Edit {
+    const { walls } = this;
+    const candidates = new Set(
+      this.flipsSince(revision) ?? walls.keys().filter((cell) => walls[cell] !== copy.walls[cell]),
+    );
+    const flipped = [...candidates].filter((cell) => walls[cell] !== copy.walls[cell]);
+    return { add: flipped.filter((cell) => walls[cell]), remove: flipped.filter((cell) => !walls[cell]) };
   }
 
   x(cell: number): number {

@@ -8,6 +8,11 @@ export const LIMITS = {
   queuedGoals: 1000,
   /** Walls that a saboteur may have up at once. */
   saboteurWalls: 64,
+  /** Strategies of the user's own in one match, and characters in a lane's name. */
+  strategies: 8,
+  laneName: 32,
+  /** Commands that wait behind an order. */
+  waitingCommands: 256,
   /** Past rounds that a match keeps one by one. Older ones are summed. */
   listedRounds: 50,
   /** The last turn that a scripted edit or a headless run may name. */

@@ -12,7 +12,11 @@ type Fields<Entries extends v.ObjectEntries> = v.StrictObjectSchema<Entries, v.E
 const LONGEST_KEY = 40;
 
 /** Gives the checked value, or throws an `InputError` that names the first thing wrong. `name` stands for the whole. */
-export function read<Shape extends v.GenericSchema>(schema: Shape, value: unknown, name: string): v.InferOutput<Shape> {
+export function read<Shape extends v.GenericSchema>(
+  schema: Shape,
+  value: unknown,
+  name = "the request",
+): v.InferOutput<Shape> {
   const { output, issues } = v.safeParse(schema, value, { abortEarly: true });
   if (!issues) return output as v.InferOutput<Shape>;
   const [{ path = [], input, message }] = issues;

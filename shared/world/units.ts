@@ -1,5 +1,4 @@
-import { dealJobs, type Pool } from "../bots/deliveries.ts";
-import type { UnitsState } from "../compare/state.ts";
+// The units of a match, and what a turn does to them.
 import type { Grid } from "./grid.ts";
 import { GONE, makeUnit, type Unit } from "./instance.ts";
 import { mayStep, restedAfter, WAIT } from "./rules.ts";
@@ -10,14 +9,42 @@ export const LEAVE = 9;
 
 const UNDER_WAY = -1;
 
-/** What one turn did to a troop. */
+/** Lists are by unit id. */
+export interface UnitsState {
+  /** Turns since the round began. */
+  age: number;
+  cells: number[];
+  periods: number[];
+  rested: number[];
+  /** The goals that each unit has yet to reach, in order. */
+  goals: (readonly number[])[];
+  /** Where each unit stays after its goals, or `GONE` if it vanishes. No two are the same. */
+  homes: number[];
+  /** The age of each unit's last arrival, or -1 while it is under way. */
+  arrivedAt: number[];
+  waits: number;
+  deliveries: number;
+  pool?: JobPool<number[]>;
+}
+
+/** In delivery mode: the jobs that are open, and the units that have one. */
+export interface JobPool<Carriers = Set<number>> {
+  /** The seed of the next job. */
+  drawn: number;
+  open: [pickUp: number, dropOff: number][];
+  carriers: Carriers;
+  /** The cells that one turn's deal may search. A replay deals as its match did, so without a bound if this is absent. */
+  budget?: number;
+}
+
+/** What one turn did to the units. */
 export interface Advance {
   /** For each unit a direction, `WAIT` or `LEAVE`. */
   moves: Uint8Array;
   /** Units whose moves broke a rule, and that stood still instead. */
   held: number[];
-  /** Whether some unit has a new goal. */
-  retargeted: boolean;
+  /** Units that reached a goal, and have a further one. */
+  retargeted: number[];
 }
 
 /** One lane's copy of the units: where they are, where they are going and what they have cost. Lists are by unit id. */
@@ -26,13 +53,13 @@ export class Units {
   readonly cells: number[];
   readonly periods: number[];
   readonly rested: number[];
-  /** The lists themselves never change, so copies of a troop share them. */
+  /** The lists themselves never change, so copies share them. */
   readonly goals: (readonly number[])[];
   readonly homes: number[];
   readonly arrivedAt: number[];
   waits: number;
   deliveries: number;
-  pool: Pool | undefined;
+  pool: JobPool | undefined;
 
   constructor(state: UnitsState | Units) {
     this.age = state.age;
@@ -120,7 +147,7 @@ export class Units {
     this.goals[unit] = goals;
     this.homes[unit] = home;
     this.pool?.carriers.delete(unit);
-    this.#takeStock(unit);
+    this.#noteArrival(unit);
   }
 
   /** Adds a goal behind a unit's others. A delivery among them becomes part of the order, which is never dropped. */
@@ -149,7 +176,7 @@ export class Units {
     }
     const held = [...early, ...settle(grid, cells, wanted)];
     const moves = new Uint8Array(cells.length).fill(WAIT);
-    let retargeted = false;
+    const retargeted: number[] = [];
     this.age++;
     for (let unit = 0; unit < cells.length; unit++) {
       const stepped = wanted[unit] !== cells[unit];
@@ -158,9 +185,9 @@ export class Units {
       cells[unit] = wanted[unit];
       if (cells[unit] === GONE) continue;
       rested[unit] = restedAfter(periods[unit], rested[unit], stepped);
-      if (this.#takeStock(unit) && !this.hasArrived(unit)) retargeted = true;
+      if (this.#noteArrival(unit) && !this.hasArrived(unit)) retargeted.push(unit);
     }
-    return { moves, held, retargeted: dealJobs(grid, this) || retargeted };
+    return { moves, held, retargeted };
   }
 
   /** Whether a turn of waits would change nothing that `rest` does not. */
@@ -168,6 +195,11 @@ export class Units {
     const settled = (cell: number, unit: number): boolean =>
       cell === GONE || (this.isOnBoard(unit) && this.goals[unit][0] !== cell);
     return !this.pool && this.cells.every(settled);
+  }
+
+  /** Whether some unit has yet to wait out its period. */
+  get resting(): boolean {
+    return this.rested.some((rested, unit) => this.cells[unit] !== GONE && !mayStep(this.periods[unit], rested));
   }
 
   /** Lets turns pass in which nothing happens. */
@@ -179,7 +211,7 @@ export class Units {
   }
 
   /** Notes a unit's arrival or departure. Returns whether it has just reached a goal. */
-  #takeStock(unit: number): boolean {
+  #noteArrival(unit: number): boolean {
     const cell = this.cells[unit];
     const reached = this.goals[unit].length > 0 && this.goals[unit][0] === cell;
     if (reached) {

@@ -10,7 +10,7 @@ import { Random } from "../../shared/world/random.ts";
 import { drawnSetup, openMatch } from "../support/matches.ts";
 
 const TWO_DOORS = ["a.......A", "...@@@...", "...@@@...", "........."];
-const walls = (match) => match.saboteur.walls.map((cell) => match.grid.point(cell));
+const walls = (match) => match.save().saboteur.walls.map((cell) => match.race.grid.point(cell));
 
 describe("the saboteur", () => {
   it("shuts the short way, and leaves the only other open", () => {
@@ -39,10 +39,11 @@ describe("the saboteur", () => {
         const saboteur = { budget: pick(1, 4, 30), form: pick("greedy", "trained"), every: pick(1, 3) };
         const units = scatterUnits(map, 4, { seed, furtherGoals: 6 });
         const rules = { moves: pick(4, 8), deliveries: pick(true, false), lanes: ["periodic", "local"], turns: 30 };
-        const onTurn = ({ grid, lanes, saboteur: { walls } }) => {
+        const onTurn = ({ race }) => {
+          const { grid, lanes } = race;
           expect(mainRegion(grid).length).toBe(grid.walls.filter((wall) => !wall).length);
-          expect(walls.length).toBeLessThanOrEqual(saboteur.budget);
-          for (const { troop } of lanes) expect(troop.ids().some((id) => grid.walls[troop.target(id)])).toBe(false);
+          expect(race.save().saboteur.walls.length).toBeLessThanOrEqual(saboteur.budget);
+          for (const { units } of lanes) expect(units.ids().some((id) => grid.walls[units.target(id)])).toBe(false);
         };
         const request = { map, units, saboteur, ...rules };
         expect(compare(request, { onTurn }).lanes.local.paths).toEqual(compare(request).lanes.local.paths);
@@ -54,14 +55,14 @@ describe("the saboteur", () => {
   it("takes its walls down when a player's wall completes the ring", () => {
     const { match, play, lane } = openMatch(drawnSetup(TWO_DOORS, { saboteur: { budget: 1 } }));
     play(3);
-    match.editWalls({ add: [[4, 3]] });
+    match.simulation.editWalls({ add: [[4, 3]] });
     play(20);
     expect([walls(match), lane("live").state]).toEqual([[], "arrived"]);
   });
 
   it("can be added to a match, survives a save, and takes its walls along when it goes", () => {
     const first = openMatch(drawnSetup(TWO_DOORS));
-    first.match.configure({ saboteur: { budget: 1, form: "trained" } });
+    first.match.simulation.configure({ saboteur: { budget: 1, form: "trained" } });
     first.play(3);
     const recording = readRecording(JSON.stringify(first.match.recording()));
     checkRecording(recording);
@@ -69,26 +70,26 @@ describe("the saboteur", () => {
     play(6);
     expect(walls(match)).toEqual(walls(first.match));
     expect(walls(match)).toHaveLength(1);
-    match.configure({ saboteur: null });
-    expect(match.grid.toRows()).toEqual(drawnSetup(TWO_DOORS).map);
+    match.simulation.configure({ saboteur: null });
+    expect(match.race.grid.toRows()).toEqual(drawnSetup(TWO_DOORS).map);
   });
 
   it("thinks in the planner, and drops an answer that an edit has overtaken", () => {
     const { match, planner, play, events } = openMatch(drawnSetup(TWO_DOORS, { saboteur: { budget: 1 } }));
     planner.drain();
-    match.step();
+    match.simulation.step();
     expect(walls(match)).toEqual([]);
-    match.editWalls({ add: [[4, 3]] });
+    match.simulation.editWalls({ add: [[4, 3]] });
     play(10);
     // The corridor is now the only way, so it settles for a wall beyond it.
     expect(events.filter(({ type }) => type === "edit").flatMap(({ edit }) => edit.add)).toEqual([31, 7]);
   });
 
   it.each([
-    [8, "must be an object"],
+    [8, "expected an object"],
     [{ budget: 65 }, "from 1 to 64"],
-    [{ budget: 1, form: "sly" }, '"form" is "sly"'],
-    [{ budget: 1, every: 0 }, '"every" is 0'],
+    [{ budget: 1, form: "sly" }, '"saboteur.form" is "sly"'],
+    [{ budget: 1, every: 0 }, '"saboteur.every" is 0'],
   ])("is refused as %j", (saboteur, reason) => {
     expect(() => compare(drawnSetup(TWO_DOORS, { saboteur }))).toThrow(reason);
   });

@@ -108,9 +108,28 @@ describe("compare", () => {
     expect(() => compare(setup)).toThrow('"turns" is needed');
   });
 
+  it("checks an imported plan against the board as it changes", () => {
+    const plan = [[0, 0, 1, 2].map((x) => [x, 0])];
+    const opensAt = (turn) => drawnSetup(["a@A"], { plan, events: [{ turn, remove: [[1, 0]] }] });
+    expect(compare(opensAt(1)).lanes.imported.cost).toBe(3);
+    expect(() => compare(opensAt(2))).toThrow("unit 0 is barred by a wall from (0, 0) to (1, 0) at turn 2");
+  });
+
+  it("holds an imported plan at a wall that it was made without", () => {
+    const plan = [[0, 1, 2].map((x) => [x, 0])];
+    const { score } = compare(drawnSetup(["a.A", "..."], { plan, events: [{ turn: 0, add: [[1, 0]] }] }));
+    expect(score.lanes.at(-1).stuck.kind).toBe("no plan");
+  });
+
+  it("gives a request's id back", () => {
+    expect(compare(drawnSetup(["a.A"], { id: { mine: [1] } })).id).toEqual({ mine: [1] });
+  });
+
   it.each([
-    [{ lanes: ["fastest"] }, '"lanes" is "fastest"'],
-    [{ events: [{ turn: -1 }] }, "event 0's turn is -1"],
+    [{ move: 8 }, 'the unknown key "move"; the nearest known key is "moves"'],
+    [{ events: [{ turn: 1, ad: [] }] }, '"events.0" has the unknown key "ad"'],
+    [{ lanes: ["fastest"] }, '"lanes" has "fastest"'],
+    [{ events: [{ turn: -1 }] }, '"events.0.turn" is -1'],
     [{ events: [{ turn: 1, add: [[9, 9]] }] }, "(9, 9) is outside the 3×1 map"],
     [{ turns: 1e9 }, "expected a whole number from 0 to 100000"],
     [{ units: [0, 1].map((x) => ({ start: [x, 0], goal: [2, 0] })) }, "cannot both stay"],

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { readRecording } from "../../shared/compare/recording/read-recording.ts";
 import { momentAt } from "../../shared/compare/recording/replay.ts";
+import { extras } from "../../shared/engine/extras.ts";
 import { Planner } from "../../shared/engine/planner/planner.ts";
 import { generateMap } from "../../shared/scenes/maps.ts";
 import { squadUnits } from "../../shared/scenes/placement.ts";
@@ -11,7 +12,7 @@ const FIELD = ["a.......", "b.......", "........"];
 describe("an order", () => {
   it("gives its units the nearest unclaimed cells, on a proven plan", async () => {
     const { match, settled, play, positions } = openMatch(drawnSetup(["a.....c.", "b......."]));
-    await settled(match.order([0, 1], [7, 0]));
+    await settled(match.simulation.order({ units: [0, 1], target: [7, 0] }));
     expect(match.score().verdict).toMatchObject({ state: "optimal", fromTurn: 0 });
     const { cost } = match.score().verdict;
     play(15);
@@ -28,21 +29,21 @@ describe("an order", () => {
     const setup = { map, units: units.map(({ start }) => ({ start })), lanes: ["live"], timeLimitMs: 60_000 };
     const hasty = () => {
       const opened = openMatch(setup);
-      opened.match.order([...units.keys()], units[0].goal);
-      while (opened.match.round.state.round === 1) opened.planner.work();
-      return { ...opened, homes: [...opened.match.live.troop.homes] };
+      opened.match.simulation.order({ units: [...units.keys()], target: units[0].goal });
+      opened.workUntil(() => opened.race.round.number === 2);
+      return { ...opened, homes: [...opened.match.race.live.units.homes] };
     };
     const patient = hasty();
-    const first = patient.match.live.projected;
+    const first = patient.match.race.live.projected;
     patient.planner.drain();
     expect(patient.match.score()).toMatchObject({ round: 2, verdict: { state: "optimal" } });
-    expect(patient.match.live.projected).toBeLessThan(first);
-    expect(patient.match.live.troop.homes).not.toEqual(patient.homes);
+    expect(patient.match.race.live.projected).toBeLessThan(first);
+    expect(patient.match.race.live.units.homes).not.toEqual(patient.homes);
 
     const hurried = hasty();
-    hurried.match.step({ mayWait: false });
+    hurried.match.simulation.step({ mayWait: false });
     for (let slice = 0; slice < 200; slice++) hurried.planner.work();
-    expect(hurried.match.live.troop).toMatchObject({ age: 1, homes: hurried.homes });
+    expect(hurried.match.race.live.units).toMatchObject({ age: 1, homes: hurried.homes });
   });
 
   it.each([
@@ -54,28 +55,30 @@ describe("an order", () => {
     const { match, settled, play } = openMatch(drawnSetup(rows));
     play(1);
     const before = match.save();
-    await expect(settled(match.order(units, target))).rejects.toThrow(reason);
+    await expect(settled(match.simulation.order({ units, target }))).rejects.toThrow(reason);
     expect(match.save()).toEqual(before);
   });
 
   it("goes ahead without a unit that is just vanishing", async () => {
     const { match, settled, play, positions } = openMatch(drawnSetup(["aA..", "b..B"], { arrival: "vanish" }));
     play(1);
-    await settled(match.order([0, 1], [0, 1]));
+    await settled(match.simulation.order({ units: [0, 1], target: [0, 1] }));
     play(1);
     expect(positions()).toEqual([null, [0, 1]]);
   });
 
   it("is not overtaken by the stop that follows it", async () => {
     const { match, settled, play, positions } = openMatch(drawnSetup(FIELD));
-    await settled(Promise.all([match.order([0], [7, 0]), match.stop([0])]));
+    await settled(
+      Promise.all([match.simulation.order({ units: [0], target: [7, 0] }), match.simulation.stop({ units: [0] })]),
+    );
     play(5);
     expect(positions()[0]).toEqual([0, 0]);
   });
 
   it("starts one turn late in all lanes, at no cost, if its proof is not in", () => {
     const { match, play, positions, lane } = openMatch(drawnSetup(["a..A"]));
-    match.step();
+    match.simulation.step();
     expect(positions()).toEqual([[0, 0]]);
     play(3);
     expect([lane("live").cost, lane("periodic").cost, match.score().startTurn]).toEqual([3, 3, 1]);
@@ -83,7 +86,7 @@ describe("an order", () => {
 
   it("holds its units while the planner is silent, and counts those turns", () => {
     const { match, play, lane } = openMatch(drawnSetup(["a..A"]));
-    for (let turn = 0; turn < 4; turn++) match.step();
+    for (let turn = 0; turn < 4; turn++) match.simulation.step();
     play(4);
     for (const name of ["live", "on-conflict"]) expect(lane(name)).toMatchObject({ cost: 6, held: 3 });
     expect(match.score()).toMatchObject({ verdict: { state: "optimal", fromTurn: 4 }, atOrder: { cost: 3 } });
@@ -92,7 +95,7 @@ describe("an order", () => {
   it("can be queued behind another without ending the round", async () => {
     const { match, settled, play, positions, lane } = openMatch(drawnSetup(["a...A", "....."]));
     play(1);
-    await settled(match.order([0], [0, 1], { queue: true }));
+    await settled(match.simulation.order({ units: [0], target: [0, 1], queue: true }));
     play(10);
     expect(positions()).toEqual([[0, 1]]);
     expect([match.score().round, lane("live").cost, lane("periodic").deliveries]).toEqual([1, 9, 2]);
@@ -103,20 +106,20 @@ describe("an order", () => {
 describe("a wall", () => {
   it("that cuts a unit off from its delivery leaves it the goal that a player queued", async () => {
     const { match, settled, play } = openMatch(drawnSetup(["a......."], { arrival: "vanish", deliveries: true }));
-    await settled(match.order([0], [7, 0], { queue: true }));
-    match.editWalls({ add: [[1, 0]] });
+    await settled(match.simulation.order({ units: [0], target: [7, 0], queue: true }));
+    match.simulation.editWalls({ add: [[1, 0]] });
     play(5);
-    expect(match.live.troop.goals[0].at(-1)).toBe(7);
+    expect(match.race.live.units.goals[0].at(-1)).toBe(7);
   });
 
   it("that cuts a unit off leaves the optimum from there no dearer than the repair, however late it is found", () => {
     const rows = ["a.......A", ".........", "B.......b", "@@@@@@@@@", "c...C...."];
     const { match, planner, play } = openMatch(drawnSetup(rows, { lanes: ["live"] }));
     play(1);
-    match.editWalls({ add: [0, 2, 4].map((y) => [3, y]) });
+    match.simulation.editWalls({ add: [0, 2, 4].map((y) => [3, y]) });
     while (match.score().verdict.state !== "repaired") planner.work();
-    match.step();
-    match.step();
+    match.simulation.step();
+    match.simulation.step();
     planner.drain();
     const { verdict, fromHere } = match.score();
     expect(verdict.blocked).toBe(1);
@@ -126,19 +129,18 @@ describe("a wall", () => {
   it("is repaired around, and the repair is set beside the optimum from there", () => {
     const { match, play, events } = openMatch(drawnSetup(["a......A", "........", "b......B"]));
     play(2);
-    match.editWalls({ add: [[4, 0]] });
+    match.simulation.editWalls({ add: [[4, 0]] });
     play(0);
     const { verdict, fromHere, hindsight, atOrder } = match.score();
     expect(verdict).toMatchObject({ state: "repaired", cost: 16 });
     expect([atOrder.cost, fromHere.cost, hindsight.cost]).toEqual([14, 16, 16]);
-    const repair = events.find(({ lane, cause }) => lane === "live" && cause === "edit");
-    expect(repair.changes.map(({ unit }) => unit)).toEqual([0]);
+    expect(events.find(({ lane, cause }) => lane?.name === "live" && cause === "edit").changed).toEqual([0]);
   });
 
   it("that touches no route leaves the proof standing", () => {
     const { match, play } = openMatch(drawnSetup(["a......A", "........"]));
     play(2);
-    match.editWalls({ add: [[4, 1]] });
+    match.simulation.editWalls({ add: [[4, 1]] });
     play(0);
     expect(match.score().verdict).toMatchObject({ state: "optimal", fromTurn: 0 });
   });
@@ -146,8 +148,8 @@ describe("a wall", () => {
   it("holds a unit at once, before any repair", () => {
     const { match, play, positions } = openMatch(drawnSetup(["a..A", "...."]));
     play(1);
-    match.editWalls({ add: [[2, 0]] });
-    match.step();
+    match.simulation.editWalls({ add: [[2, 0]] });
+    match.simulation.step();
     expect(positions()).toEqual([[1, 0]]);
     play(6);
     expect(positions()).toEqual([[3, 0]]);
@@ -156,10 +158,10 @@ describe("a wall", () => {
   it("that leaves two units no room to pass blocks one of them, until it goes", () => {
     const { match, play, lane } = openMatch(drawnSetup(["aB.....Ab", "@@@@.@@@@"]));
     play(1);
-    match.editWalls({ add: [[4, 1]] });
+    match.simulation.editWalls({ add: [[4, 1]] });
     play(12);
     expect(lane("live").stuck.kind).toBe("cut off");
-    match.editWalls({ remove: [[4, 1]] });
+    match.simulation.editWalls({ remove: [[4, 1]] });
     play(20);
     expect(lane("live").state).toBe("arrived");
   });
@@ -169,9 +171,9 @@ describe("a round", () => {
   it("that is cut short scores its cost so far plus the distance left", async () => {
     const { match, settled, play } = openMatch(drawnSetup(["a@A", ".@.", "..."]));
     play(2);
-    await match.stop([0]);
+    await match.simulation.stop({ units: [0] });
     settled();
-    expect(match.ledger.past).toMatchObject([{ cutShort: true, lanes: { 0: { cost: 2, projected: 6 } } }]);
+    expect(match.history.past).toMatchObject([{ cutShort: true, lanes: { 0: { cost: 2, projected: 6 } } }]);
     expect(match.totals()[0]).toMatchObject({ lane: "live", rounds: 1, cost: 6 });
   });
 
@@ -179,10 +181,10 @@ describe("a round", () => {
     const { match, play, positions } = openMatch(drawnSetup(["aB......Ab", "@@.@@@@@@@"]));
     play(8);
     expect(positions(3)).not.toEqual(positions());
-    await match.remove([1]);
+    await match.simulation.remove({ units: [1] });
     expect(positions(3)).toEqual(positions());
-    expect(await match.spawn([[9, 0]], { by: "ada" })).toEqual([1]);
-    expect(match.owners).toEqual([null, "ada"]);
+    expect(await match.simulation.command("spawn", { cells: [[9, 0]] }, "ada")).toEqual([1]);
+    expect(match.race.owners).toEqual([null, "ada"]);
   });
 
   it("plays an imported plan as a lane", () => {
@@ -195,12 +197,12 @@ describe("a round", () => {
 
 it("carries on with a new planner when the old one dies with an order in hand", async () => {
   const { match, positions } = openMatch(drawnSetup(FIELD));
-  const order = match.order([0], [3, 0]);
+  const order = match.simulation.order({ units: [0], target: [3, 0] });
   const planner = new Planner();
-  match.reconnect(planner.open);
+  match.simulation.reconnect((receive) => planner.open(receive, extras));
   for (let turn = 0; turn < 4; turn++) {
     planner.drain();
-    match.step();
+    match.simulation.step();
   }
   await order;
   expect(positions()[0]).toEqual([3, 0]);
@@ -209,10 +211,10 @@ it("carries on with a new planner when the old one dies with an order in hand", 
 it("a packed crowd on a large map is dealt its deliveries over several turns, and replays so", () => {
   const units = Array.from({ length: 600 }, (_, unit) => ({ start: [unit % 25, Math.floor(unit / 25)] }));
   const { match } = openMatch({ map: Array(300).fill(".".repeat(300)), units, lanes: ["live"], deliveries: true });
-  const carriers = () => match.live.troop.pool.carriers.size;
+  const carriers = () => match.race.live.units.pool.carriers.size;
   expect(carriers()).toBeLessThan(600);
-  for (let turn = 0; turn < 2; turn++) match.step({ mayWait: false });
+  for (let turn = 0; turn < 2; turn++) match.simulation.step({ mayWait: false });
   expect(carriers()).toBe(600);
-  const { troop } = momentAt(readRecording(JSON.stringify(match.recording())), 2).lanes[0];
-  expect(troop.goals).toEqual(match.live.troop.goals);
+  const [replayed] = momentAt(readRecording(JSON.stringify(match.recording())), 2).lanes;
+  expect(replayed.units.goals).toEqual(match.race.live.units.goals);
 });

@@ -12,7 +12,7 @@ import { randomInstance } from "../support/instances.ts";
 import { openMatch } from "../support/matches.ts";
 
 const seeds = fc.noBias(fc.noShrink(fc.nat()));
-const presentOf = ({ grid }, { troop }) => ({ grid, units: troop.ids().map((unit) => troop.unit(unit)) });
+const presentOf = ({ race: { grid } }, { units }) => ({ grid, units: units.ids().map((unit) => units.unit(unit)) });
 
 async function playAtRandom(seed, afterAction = () => {}) {
   const random = new Random(seed);
@@ -31,18 +31,23 @@ async function playAtRandom(seed, afterAction = () => {}) {
   const commands = [];
   const give = (command) => commands.push(command.catch((error) => expect(error).toBeInstanceOf(InputError)));
   const rare = [
-    () => give(match.order(someUnits(), point(), { queue: true })),
-    () => give(match.stop(someUnits())),
-    () => give(match.remove([random.below(3)]).then(() => match.spawn([point()], { period: 1 + random.below(2) }))),
-    () => give(match.setDeliveries(random.below(3) === 0)),
-    () => match.setLanes(LANE_NAMES.filter(() => random.below(4) > 0)),
-    () => match.reconnect(planner.open),
+    () => give(match.simulation.order({ units: someUnits(), target: point(), queue: true })),
+    () => give(match.simulation.stop({ units: someUnits() })),
+    () =>
+      give(
+        match.simulation
+          .remove({ units: [random.below(3)] })
+          .then(() => match.simulation.spawn({ cells: [point()], period: 1 + random.below(2) })),
+      ),
+    () => give(match.simulation.setDeliveries(random.below(3) === 0)),
+    () => match.simulation.setLanes(LANE_NAMES.filter(() => random.below(4) > 0)),
+    () => match.simulation.reconnect(opened.open),
   ];
   const step = () => {
-    const before = match.lanes.map((lane) => ({ ids: lane.troop.ids(), instance: presentOf(match, lane) }));
-    match.step();
+    const before = match.race.lanes.map((lane) => ({ ids: lane.units.ids(), instance: presentOf(match, lane) }));
+    match.simulation.step();
     for (const [lane, { ids, instance }] of before.entries()) {
-      const { cells } = match.lanes[lane].troop;
+      const { cells } = match.race.lanes[lane].units;
       const walkers = instance.units.map((unit) => ({ ...unit, vanishes: false }));
       const paths = ids.map((unit, index) => [walkers[index].start, cells[unit]]);
       expect(findIllegalMove({ ...instance, units: walkers }, paths)).toBeUndefined();
@@ -64,8 +69,8 @@ async function playAtRandom(seed, afterAction = () => {}) {
       () => planner.work(),
       () => planner.work(),
     ],
-    () => give(match.order(someUnits(), point())),
-    () => match.editWalls(random.below(2) ? { add: [point()] } : { remove: [point(), point()] }),
+    () => give(match.simulation.order({ units: someUnits(), target: point() })),
+    () => match.simulation.editWalls(random.below(2) ? { add: [point()] } : { remove: [point(), point()] }),
     () => rare[random.below(rare.length)](),
   ];
   for (let action = 0; action < 80; action++) {
@@ -73,7 +78,7 @@ async function playAtRandom(seed, afterAction = () => {}) {
     await null;
     afterAction(match);
   }
-  give(match.setDeliveries(false));
+  give(match.simulation.setDeliveries(false));
   for (let pass = 0; pass < 4; pass++) await opened.settled(null);
   await Promise.all(commands);
   return { ...opened, history };
@@ -83,9 +88,10 @@ it("no commands and edits make a collision, and in the end the live lane arrives
   await fc.assert(
     fc.property(seeds, async (seed) => {
       const { match, play } = await playAtRandom(seed);
-      for (let turn = 0; turn < 300 && !match.live.finished; turn++) play(1);
-      expect(match.live.finished).toBe(true);
-      if (match.live.stuck) expect(bruteForce(presentOf(match, match.live)), match.live.stuck.why).toBeNull();
+      for (let turn = 0; turn < 300 && !match.race.live.finished; turn++) play(1);
+      expect(match.race.live.finished).toBe(true);
+      if (match.race.live.stuck)
+        expect(bruteForce(presentOf(match, match.race.live)), match.race.live.stuck.why).toBeNull();
     }),
   );
 });
@@ -97,11 +103,11 @@ it('a plan that is called "optimal" is the best from where its units stand', asy
       let checked = "";
       await playAtRandom(seed, (match) => {
         const { verdict, round } = match.score();
-        const claim = JSON.stringify([round, verdict.cost, match.grid.revision, verdict.fromTurn]);
-        if (verdict.state !== "optimal" || verdict.blocked > 0 || match.live.finished || claim === checked) return;
+        const claim = JSON.stringify([round, verdict.cost, match.race.grid.revision, verdict.fromTurn]);
+        if (verdict.state !== "optimal" || verdict.blocked > 0 || match.race.live.finished || claim === checked) return;
         checked = claim;
         claims++;
-        expect(match.live.troop.cost + bruteForce(presentOf(match, match.live))).toBe(verdict.cost);
+        expect(match.race.live.units.cost + bruteForce(presentOf(match, match.race.live))).toBe(verdict.cost);
       });
     }),
   );
@@ -115,8 +121,8 @@ it("a recording replays to the same cells at every turn, and a match carries on 
       const recording = readRecording(JSON.stringify(match.recording()));
       checkRecording(recording);
       for (const [turn, cells] of history) {
-        const { troop } = momentAt(recording, turn).lanes[0];
-        expect(troop.ids().map((unit) => troop.cells[unit])).toEqual(cells);
+        const { units } = momentAt(recording, turn).lanes[0];
+        expect(units.ids().map((unit) => units.cells[unit])).toEqual(cells);
       }
       const again = openMatch(recording).match;
       const plain = ({ lanes, past, map, turn, owners }) =>

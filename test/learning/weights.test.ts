@@ -23,11 +23,11 @@ it.each([
   [{ ...saved, toll: { ...saved.toll, delay: undefined } }, '"weights.toll.delay" is undefined; expected a number'],
   [{ ...saved, toll: { ...saved.toll, delay: 1e9 } }, "from -100 to 100"],
   [{ ...saved, move: { ...saved.move, speed: 1 } }, '"weights.move" has the unknown key "speed"'],
-])("bad weights are refused by a setup, and leave a match as it was: %#", (weights, reason) => {
+])("bad weights are refused by a setup, and leave a match as it was: %#", async (weights, reason) => {
   expect(() => compare({ ...race, weights })).toThrow(reason);
   const { match } = openMatch({ ...race, weights: saved });
-  expect(() => match.configure({ weights, sight: 3 })).toThrow(InputError);
-  expect([match.settings.weights, match.settings.sight]).toEqual([saved, undefined]);
+  await expect(match.simulation.configure({ weights, sight: 3 })).rejects.toThrow(InputError);
+  expect([match.race.settings.weights, match.race.settings.sight]).toEqual([saved, undefined]);
 });
 
 it("a match keeps nothing of a file but its weights", () => {

@@ -1,10 +1,10 @@
 // Holds each of the gallery's sentences true.
 import { expect, test } from "vitest";
 import { compare } from "../../shared/compare/compare.ts";
-import { firstState } from "../../shared/engine/setup.ts";
 import { mainRegion } from "../../shared/scenes/floor.ts";
 import { SCENES, sceneById } from "../../shared/scenes/scenes.ts";
 import { solve } from "../../shared/solvers/solve.ts";
+import { stateOf } from "../support/matches.ts";
 
 /** Every search in these scenes ends in a proof long before this, so the results do not depend on the machine. */
 const timeLimitMs = 50_000;
@@ -27,7 +27,7 @@ function reversals({ paths }) {
 }
 
 test.each(SCENES)("$id is a valid match, built afresh each time", (scene) => {
-  expect(firstState(scene.setup).lanes[0].name).toBe("live");
+  expect(stateOf(scene.setup).lanes[0].name).toBe("live");
   expect(scene.setup).toEqual(scene.setup);
   expect(scene.setup.units).not.toBe(scene.setup.units);
 });
@@ -125,7 +125,7 @@ test("fog: live turns at once, but local walks until it sees the door", () => {
 
 test("saboteur: the units take longer, and no goal is ever sealed off", () => {
   const { units } = sceneById("saboteur").setup;
-  const onTurn = ({ grid }) => {
+  const onTurn = ({ race: { grid } }) => {
     const floor = new Set(mainRegion(grid));
     expect(units.filter(({ goal }) => !floor.has(grid.cellAt(goal)))).toEqual([]);
   };

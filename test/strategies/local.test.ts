@@ -3,7 +3,6 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { compare } from "../../shared/compare/compare.ts";
 import { Lane } from "../../shared/engine/lane.ts";
-import { firstState } from "../../shared/engine/setup.ts";
 import { generateMap } from "../../shared/scenes/maps.ts";
 import { scatterUnits } from "../../shared/scenes/placement.ts";
 import { Distances } from "../../shared/search/distances.ts";
@@ -11,7 +10,13 @@ import { LANES } from "../../shared/strategies/built-in.ts";
 import { NO_WEIGHTS, PARTS, valuesOf, withValues } from "../../shared/strategies/learned/weights.ts";
 import { Grid } from "../../shared/world/grid.ts";
 import { Random } from "../../shared/world/random.ts";
-import { drawnSetup, openMatch } from "../support/matches.ts";
+import { drawnSetup, openMatch, stateOf } from "../support/matches.ts";
+
+/** What a planner would ask a strategy about a lane. */
+function situationOf({ units }, cause) {
+  const ids = units.ids();
+  return { cause, round: 1, turn: units.age, ids, units: ids.map((unit) => units.unit(unit)) };
+}
 
 const anyWeights = (random, size) =>
   withValues(
@@ -50,13 +55,13 @@ describe.each(["local", "learned"])("lane %s", (name) => {
 
   it("tells the page which edits it has not seen", () => {
     const { match, play: turns } = openMatch(drawnSetup(["a.......A", "........."], { lanes: [name], sight: 2 }));
-    match.editWalls({ add: [[7, 1]] });
+    match.simulation.editWalls({ add: [[7, 1]] });
     turns(1);
-    match.editWalls({ add: [[6, 1]] });
+    match.simulation.editWalls({ add: [[6, 1]] });
     turns(1);
-    expect(match.lanes[1].overlay.unseen).toContain(15);
+    expect(match.race.lanes[1].overlay.unseen).toContain(15);
     turns(4);
-    expect(match.lanes[1].overlay.unseen).toEqual([]);
+    expect(match.race.lanes[1].overlay.unseen).toEqual([]);
   });
 
   it("goes back to a door that it saw shut, when it knows of no other way", () => {
@@ -76,7 +81,7 @@ describe.each(["local", "learned"])("lane %s", (name) => {
         const map = generateMap(pick("open", "rooms", "maze"), { width: 7, height: 7, seed, span: pick(1, 3) });
         const units = scatterUnits(map, pick(1, 5, 16), { seed, furtherGoals: pick(0, 2) });
         const rules = { moves: pick(4, 8), arrival: pick("stay", "vanish") };
-        const state = firstState({ map, units: units.map((unit) => ({ ...unit, period: pick(1, 1, 3) })), ...rules });
+        const state = stateOf({ map, units: units.map((unit) => ({ ...unit, period: pick(1, 1, 3) })), ...rules });
         const grid = Grid.fromRows(map, rules.moves);
         const lane = new Lane(state.lanes[0]);
         const plan = LANES[name].start({
@@ -91,12 +96,12 @@ describe.each(["local", "learned"])("lane %s", (name) => {
         });
         for (let turn = 0; turn < 20; turn++) {
           if (random.below(4) === 0) {
-            plan(lane.situation(turn === 0 ? "order" : "turn")).next();
+            plan(situationOf(lane, turn === 0 ? "order" : "turn")).next();
             grid.edit({ add: [random.below(grid.size)], remove: [random.below(grid.size)] });
           }
-          const situation = lane.situation(turn === 0 ? "order" : "turn");
+          const situation = situationOf(lane, turn === 0 ? "order" : "turn");
           const { cells } = [...plan(situation)].at(-1);
-          lane.steps = Int32Array.from(lane.troop.cells);
+          lane.steps = Int32Array.from(lane.units.cells);
           for (const [unit, id] of situation.ids.entries()) lane.steps[id] = cells[unit];
           expect(lane.advance(grid).held).toEqual([]);
         }
@@ -108,16 +113,16 @@ describe.each(["local", "learned"])("lane %s", (name) => {
   it("carries on after being dropped in the middle of a search", () => {
     const map = generateMap("maze", { width: 200, height: 200 });
     const grid = Grid.fromRows(map);
-    const lane = new Lane(firstState({ map, units: scatterUnits(map, 16) }).lanes[0]);
+    const lane = new Lane(stateOf({ map, units: scatterUnits(map, 16) }).lanes[0]);
     const distances = new Distances(grid);
     const plan = LANES[name].start({ grid, distances, seed: 0, memoryBytes: 2 ** 26, effort: { expansions: 0 } });
     let answer: unknown;
     let tries = 0;
-    for (; !answer; tries++) answer = plan(lane.situation(tries === 0 ? "order" : "turn")).next().value;
+    for (; !answer; tries++) answer = plan(situationOf(lane, tries === 0 ? "order" : "turn")).next().value;
     lane.steps = answer.cells;
     expect(tries).toBeGreaterThan(1);
     expect(lane.advance(grid).held).toEqual([]);
-    expect(lane.troop.waits).toBeLessThan(3);
+    expect(lane.units.waits).toBeLessThan(3);
   });
 });
 
@@ -141,7 +146,7 @@ describe("lane learned", () => {
     const rows = ["ab.@.CD.@.", "EF...gh.@.", "cd.@.AB.@.", "GH.@.ef.@."];
     const { match, play } = openMatch(drawnSetup(rows, { lanes: ["learned"], timeLimitMs: 0 }));
     play(12);
-    const { heat } = match.lanes[1].overlay;
+    const { heat } = match.race.lanes[1].overlay;
     expect(Math.max(heat[12], heat[13], heat[14])).toBeGreaterThan(10);
     expect([9, 19, 29, 39].map((cell) => heat[cell])).toEqual([0, 0, 0, 0]);
   });

@@ -1,10 +1,12 @@
 // Plays a recording back under the rules. It imports no solver, so the page uses it too.
 
-import { IMPORTED, Lane } from "../../engine/lane.ts";
+import { Lane, playTurn } from "../../engine/lane.ts";
+import { IDLE } from "../../engine/state.ts";
+import { IMPORTED } from "../../strategies/names.ts";
 import { Grid } from "../../world/grid.ts";
 import { InputError } from "../../world/input-error.ts";
 import { Units } from "../../world/units.ts";
-import { IDLE, Round } from "../round.ts";
+import { RoundRecord } from "../round.ts";
 import type { MatchState, RoundScore, Segment } from "../state.ts";
 import { type Recording, ZERO_CODE } from "./recorder.ts";
 
@@ -14,7 +16,7 @@ export interface Moment {
   round: number;
   grid: Grid;
   owners: readonly (string | null)[];
-  lanes: { name: string; troop: Units }[];
+  lanes: { name: string; units: Units }[];
 }
 
 /** The first and last turns that a recording holds. */
@@ -38,15 +40,18 @@ export function stateAt(recording: Recording, turn: number): MatchState {
   const { state } = recording;
   if (turn === state.turn) return state;
   const { grid, round, owners, lanes } = momentAt(recording, turn);
-  const { troop } = lanes[0];
-  troop.restart();
+  const { units } = lanes[0];
+  units.restart();
   return {
     ...state,
     turn,
     map: grid.toRows(),
     owners: [...owners],
-    lanes: lanes.filter(({ name }) => name !== IMPORTED).map(({ name }) => Lane.from(name, troop).save()),
-    round: Round.opening(round + 1, turn, troop, `carried on from turn ${turn}`),
+    lanes: lanes.filter(({ name }) => name !== IMPORTED).map(({ name }) => Lane.from(name, units).save()),
+    round: RoundRecord.opening(round + 1, turn, units.save(), {
+      endless: units.endless,
+      cause: `carried on from turn ${turn}`,
+    }),
     saboteur: state.saboteur && { ...state.saboteur, round: 0, nextTurn: turn },
     verdict: IDLE,
     past: state.past.filter((past) => past.round < round),
@@ -56,7 +61,7 @@ export function stateAt(recording: Recording, turn: number): MatchState {
 /** The scores of a recording's rounds, oldest first. */
 export function scoresOf({ state }: Recording): RoundScore[] {
   const lanes = state.lanes.map((lane) => new Lane(lane));
-  return [...state.past, new Round(state.round).score(lanes, state.verdict)];
+  return [...state.past, new RoundRecord(state.round).score(lanes, state.verdict)];
 }
 
 /** Replays every move, and throws an `InputError` if one breaks a rule or the moves do not lead to the stated scores. */
@@ -68,15 +73,15 @@ export function checkRecording(recording: Recording): void {
     const next = segments[index + 1] ?? end;
     const { lanes } = play(grid, segment, next.turn);
     const stated = next.round === segment.round ? undefined : state.past.find(({ round }) => round === segment.round);
-    for (const { name, troop } of lanes) {
+    for (const { name, units } of lanes) {
       const later = next.lanes.find((lane) => lane.name === name && lane.troop.age > 0)?.troop;
       const score = stated?.lanes.find(({ lane, state }) => lane === name && state !== "stuck");
       const strays =
-        next.round === segment.round && later && troop.cells.some((cell, unit) => cell !== later.cells[unit]);
-      const cost = score?.cost ?? (index === segments.length - 1 && later ? new Units(later).cost : troop.cost);
+        next.round === segment.round && later && units.cells.some((cell, unit) => cell !== later.cells[unit]);
+      const cost = score?.cost ?? (index === segments.length - 1 && later ? new Units(later).cost : units.cost);
       if (strays) throw new InputError(`lane ${name}'s moves do not lead to where it is at turn ${next.turn}`);
-      if (cost !== troop.cost)
-        throw new InputError(`lane ${name}'s moves in round ${segment.round} cost ${troop.cost}, not ${cost}`);
+      if (cost !== units.cost)
+        throw new InputError(`lane ${name}'s moves in round ${segment.round} cost ${units.cost}, not ${cost}`);
     }
   }
   if (grid.toRows().some((row, y) => row !== state.map[y]))
@@ -85,23 +90,23 @@ export function checkRecording(recording: Recording): void {
 
 /** Plays a segment up to a turn, editing the grid as it goes. */
 function play(grid: Grid, segment: Segment, until: number): Moment {
-  const lanes = segment.lanes.map(({ name, troop }) => ({ name, troop: new Units(troop) }));
+  const lanes = segment.lanes.map(({ name, troop }) => ({ name, units: new Units(troop) }));
   let turn = segment.turn;
   let edited = 0;
   const catchUp = (to: number): void => {
-    for (const { troop } of lanes) troop.rest(to - turn);
+    for (const { units } of lanes) units.rest(to - turn);
     turn = to;
     while (segment.edits[edited]?.turn <= to) grid.edit(segment.edits[edited++]);
   };
   for (const frame of segment.frames) {
     if (frame.turn >= until) break;
     catchUp(frame.turn);
-    for (const [index, { name, troop }] of lanes.entries()) {
+    for (const [index, { name, units }] of lanes.entries()) {
       const digits = frame.moves[index];
-      const wanted = new Int32Array(troop.cells);
+      const wanted = new Int32Array(units.cells);
       const movers = Math.min(digits.length, wanted.length);
       for (let unit = 0; unit < movers; unit++) wanted[unit] += grid.offsets[digits.charCodeAt(unit) - ZERO_CODE];
-      const [unit] = troop.advance(grid, wanted).held;
+      const [unit] = playTurn(grid, units, wanted).held;
       if (unit !== undefined) throw new InputError(`in lane ${name}, unit ${unit} breaks a rule at turn ${turn + 1}`);
     }
     turn++;

@@ -1,187 +1,217 @@
-// Runs the jobs of any number of matches on one thread, a slice at a time, most pressing first.
+// The scheduler: it runs the jobs of any number of simulations on one thread, a slice at a time, most pressing first.
+
 import { Grid } from "../../world/grid.ts";
 import { InputError } from "../../world/input-error.ts";
-import { Desk, type Work } from "./desk.ts";
-import { type Answer, type Job, type OpenPlanner, PRIORITY, type Reply, type ToPlanner } from "./jobs.ts";
-
-/** A job keeps the thread this long before the choice is made again. */
-const QUANTUM_MS = 1;
-/** Better plans are sent no more often than this, as copying them takes time too. */
-const UPDATE_MS = 20;
-/** After this long, a job stops going ahead of other matches' jobs of the next priority, and so on, fourfold. */
-const PATIENCE_MS = 50;
+import type { Catalog } from "../catalog.ts";
+import { SCHEDULER } from "../tuning.ts";
+import { type Answer, type Job, PRIORITY, type Reply, type ToPlanner } from "./jobs.ts";
+import type { Work } from "./searches.ts";
+import { PlannerSession } from "./session.ts";
 
 /** As a priority: ahead of everything, since all that is left is to say so. */
 const CANCELLED = -1;
 
+type Ending = Pick<Reply, "done" | "refusal" | "fault">;
+
 interface Task {
   id: number;
   job: Job;
-  line: Line;
-  /** Begun with the first slice, so that a job cancelled while it waits costs nothing. */
-  work?: Work;
+  client: Client;
+  work: Work;
   priority: number;
-  /** All the time that it has had, and the part of that which counts against its limit. */
-  ms: number;
-  billedMs: number;
+  /** Whether it is waiting for a user's strategy to answer. */
+  asleep: boolean;
   sentAtMs?: number;
   unsent?: () => Answer;
   effort: Reply["effort"];
 }
 
-interface Line {
-  desk?: Desk;
+interface Client {
+  session?: PlannerSession;
   tasks: Map<number, Task>;
   receive: (reply: Reply) => void;
 }
 
-export class Planner {
-  readonly #busy = new Set<Line>();
-  readonly #memoryBytes: number;
-  #matches = 0;
-  #liveSlips = false;
+export interface WorkOptions {
+  /** Stop sooner than after a quantum. */
+  ms?: number;
+  /** Reads no clock, and counts slices in its place, so that every machine does the same. */
+  counted?: boolean;
+  /** Told whose job is next. */
+  announce?(receive: Client["receive"]): void;
+}
 
-  /** The matches share `memoryBytes` evenly, for the distances that they keep warm and for their searches. */
+export class Planner {
+  readonly #busy = new Set<Client>();
+  readonly #memoryBytes: number;
+  #sessions = 0;
+  #liveSlips = false;
+  #waking = Promise.withResolvers<void>();
+
+  /** The simulations share `memoryBytes` evenly, for the distances that they keep warm and for their searches. */
   constructor({ memoryBytes = Infinity } = {}) {
     this.#memoryBytes = memoryBytes;
   }
 
-  /** Opens a line for one match. Replies come only from inside `work`. */
-  readonly open: OpenPlanner = (receive) => {
-    const line: Line = { tasks: new Map(), receive };
-    return (message) => this.#take(line, message);
-  };
-
-  /** Jobs that are waiting or under way. */
-  get depth(): number {
-    let depth = 0;
-    for (const { tasks } of this.#busy) depth += tasks.size;
-    return depth;
+  /** Opens a session for one simulation, and returns the function that sends to it. Replies come only inside `work`. */
+  open(receive: Client["receive"], catalog: Catalog): (message: ToPlanner) => void {
+    const client: Client = { tasks: new Map(), receive };
+    return (message) => this.#take(client, message, catalog);
   }
 
-  /** Works for a millisecond or so. Returns false if there was nothing to do. `announce` is told whose job is next. */
-  work(announce?: (receive: Line["receive"]) => void): boolean {
+  /** Jobs that could run now. */
+  get depth(): number {
+    return this.#tasks().reduce((count, { asleep }) => count + Number(!asleep), 0);
+  }
+
+  /** If some job is waiting for a user's strategy: resolves when one can go on. */
+  get waking(): Promise<void> | undefined {
+    return this.#tasks().some(({ asleep }) => asleep) ? this.#waking.promise : undefined;
+  }
+
+  /** Works for a millisecond or so. Returns false if there was nothing to do. */
+  work({ ms = Infinity, counted = false, announce }: WorkOptions = {}): boolean {
     const task = this.#choose();
     if (!task) return false;
-    announce?.(task.line.receive);
+    announce?.(task.client.receive);
+    let ending: Ending | undefined;
     try {
-      this.#run(task);
+      ending =
+        task.priority === CANCELLED ? { done: true } : this.#run(task, Math.min(ms, SCHEDULER.quantumMs), counted);
     } catch (error) {
-      if (!task.line.tasks.has(task.id)) throw error;
-      const refused = error instanceof InputError;
-      task.unsent = undefined;
-      this.#end(task, refused ? { refusal: error.message } : { fault: (error as Error).stack ?? String(error) });
+      const failure =
+        error instanceof InputError ? { refusal: error.message } : { fault: String((error as Error).stack) };
+      [task.unsent, ending] = [undefined, { done: true, ...failure }];
     }
+    if (ending) this.#reply(task, ending);
     return true;
   }
 
-  /** Works until nothing is left, for a match in which planning takes no turns. */
+  /** Works until nothing is left that can run. */
   drain(): void {
     while (this.work());
   }
 
-  #take(line: Line, message: ToPlanner): void {
+  /** Ends the jobs that are waiting for a user's strategy, for a caller that cannot wait. */
+  refuseWaiting(refusal: string): void {
+    for (const task of [...this.#tasks()]) if (task.asleep) this.#reply(task, { done: true, refusal });
+  }
+
+  #tasks(): IteratorObject<Task> {
+    return this.#busy.values().flatMap(({ tasks }) => tasks.values());
+  }
+
+  #take(client: Client, message: ToPlanner, catalog: Catalog): void {
+    const { session, tasks } = client;
+    if (message.type === "open") {
+      const { width, height, walls, settings } = message;
+      client.session = new PlannerSession(new Grid(width, height, walls, settings.moves), settings, catalog);
+      this.#sessions++;
+    }
+    if (!session) return;
     switch (message.type) {
-      case "board": {
-        const { width, height, walls, settings } = message;
-        line.desk = new Desk(new Grid(width, height, walls, settings.moves), settings);
-        this.#matches++;
-        return;
-      }
-      case "settings":
-        line.desk?.configure(message.settings);
+      case "configure":
+        session.configure(message.settings, message.lanes);
         return;
       case "edit":
-        line.desk?.grid.edit(message.edit);
+        session.grid.edit(message.edit);
         return;
       case "job": {
-        const { id, job } = message;
-        line.tasks.set(id, { id, job, line, priority: job.priority, ms: 0, billedMs: 0, effort: noEffort() });
-        this.#busy.add(line);
+        const { id, job, lane } = message;
+        const work = session.begin(job, lane, this.#memoryBytes / this.#sessions);
+        tasks.set(id, { id, job, client, work, priority: job.priority, asleep: false, effort: noEffort() });
+        this.#busy.add(client);
         return;
       }
       case "cancel": {
-        const task = line.tasks.get(message.id);
-        if (task) task.priority = CANCELLED;
+        const task = tasks.get(message.id);
+        if (!task) return;
+        Object.assign(task, { priority: CANCELLED, asleep: false, unsent: undefined });
+        task.work.release();
         return;
       }
       case "close":
-        line.tasks.clear();
-        if (line.desk) this.#matches--;
-        line.desk = undefined;
-        this.#busy.delete(line);
+        tasks.clear();
+        client.session = undefined;
+        this.#sessions--;
+        this.#busy.delete(client);
     }
   }
 
   /**
-   * Within a match, priority alone decides. Between matches, a long job slips back, so it cannot starve the others. A
-   * live lane's does so only for every second slice, so the others cannot starve it either.
+   * Within a simulation, priority alone decides. Between them, a long job slips back, so it cannot starve the others. A
+   * live lane's does so only for every second quantum, so the others cannot starve it either.
    */
   #choose(): Task | undefined {
     this.#liveSlips = !this.#liveSlips;
     let best: Task | undefined;
-    let bestRank = Number.POSITIVE_INFINITY;
+    let bestRank = Infinity;
     for (const { tasks } of this.#busy) {
       let first: Task | undefined;
       for (const task of tasks.values()) {
-        if (!first || task.priority < first.priority || (task.priority === first.priority && task.ms < first.ms))
+        if (!task.asleep && (!first || (task.priority - first.priority || task.work.ms - first.work.ms) < 0))
           first = task;
       }
       if (!first) continue;
+      const { ms } = first.work;
       const spared = first.priority === PRIORITY.LIVE && !this.#liveSlips;
-      const slip = spared || first.ms < PATIENCE_MS ? 0 : first.ms < 4 * PATIENCE_MS ? 1 : 2;
+      const slip = spared || ms < SCHEDULER.patienceMs ? 0 : ms < 4 * SCHEDULER.patienceMs ? 1 : 2;
       const rank = first.priority === CANCELLED ? CANCELLED : Math.min(first.priority + slip, PRIORITY.YARDSTICK);
-      if (rank < bestRank || (rank === bestRank && first.ms < (best as Task).ms)) [best, bestRank] = [first, rank];
+      if (rank < bestRank || (rank === bestRank && ms < (best as Task).work.ms)) [best, bestRank] = [first, rank];
     }
     return best;
   }
 
-  #run(task: Task): void {
-    if (task.priority === CANCELLED) {
-      task.unsent = undefined;
-      this.#end(task);
-      return;
-    }
-    const began = performance.now();
-    task.work ??= (task.line.desk as Desk).begin(task.job, this.#memoryBytes / this.#matches);
-    const { work, job } = task;
-    for (let now = began; now - began < QUANTUM_MS; ) {
+  /** Runs a task for a quantum. Returns how to reply, if it is time to. */
+  #run(task: Task, quantumMs: number, counted: boolean): Ending | undefined {
+    const { work, effort } = task;
+    const until = work.ms + quantumMs;
+    let now = counted ? 0 : performance.now();
+    do {
       const { billed } = work;
       const { expansions, replans } = work.effort;
-      const slice = work.search.next();
-      const ms = performance.now() - now;
+      const { done, value } = work.search.next();
+      const ms = counted ? SCHEDULER.sliceMs : performance.now() - now;
       now += ms;
-      task.ms += ms;
-      if (billed) task.billedMs += ms;
-      if (billed) task.effort.ms += ms;
-      task.effort.expansions += work.effort.expansions - expansions;
-      task.effort.replans += work.effort.replans - replans;
-      task.unsent = slice.value ?? task.unsent;
-      if (slice.done || (work.billed && task.billedMs > job.limitMs)) {
-        this.#end(task);
-        return;
-      }
-    }
+      work.ms += ms;
+      if (billed) effort.ms += ms;
+      effort.expansions += work.effort.expansions - expansions;
+      effort.replans += work.effort.replans - replans;
+      if (value instanceof Promise) return this.#sleep(task, value);
+      task.unsent = value ?? task.unsent;
+      if (done || (billed && work.ms > work.limitMs)) return { done: true };
+    } while (work.ms < until);
     // Another lane's long search for a whole plan must not keep the live lane from its proof.
-    if (job.kind === "plan" && task.priority === PRIORITY.LANE && task.ms > PATIENCE_MS) task.priority = PRIORITY.PROOF;
-    // Only a plan is of use before its job ends.
-    if (job.kind !== "plan" || !task.unsent || task.ms < (task.sentAtMs ?? -UPDATE_MS) + UPDATE_MS) return;
-    task.priority = Math.max(task.priority, PRIORITY.PROOF);
-    this.#send(task, { done: false });
+    const dawdles = task.job.kind === "plan" && task.priority === PRIORITY.LANE && work.ms > SCHEDULER.patienceMs;
+    if (dawdles) task.priority = PRIORITY.PROOF;
+    const isDue = task.sentAtMs === undefined || work.ms >= task.sentAtMs + SCHEDULER.updateMs;
+    if (!task.unsent || work.streamsAt === undefined || !(isDue || work.streamsAt > task.priority)) return undefined;
+    task.priority = Math.max(task.priority, work.streamsAt);
+    return { done: false };
   }
 
-  #end(task: Task, failure?: Pick<Reply, "refusal" | "fault">): void {
-    const { line } = task;
-    line.tasks.delete(task.id);
-    if (line.tasks.size === 0) this.#busy.delete(line);
-    task.work?.search.return();
-    this.#send(task, { done: true, ...failure });
+  #sleep(task: Task, until: Promise<void>): undefined {
+    const began = performance.now();
+    task.asleep = true;
+    void until.then(() => {
+      task.asleep = false;
+      task.effort.ms += performance.now() - began;
+      this.#waking.resolve();
+      this.#waking = Promise.withResolvers();
+    });
   }
 
-  #send(task: Task, ending: Pick<Reply, "done" | "refusal" | "fault">): void {
+  #reply(task: Task, ending: Ending): void {
+    const { client, work } = task;
+    if (ending.done) {
+      client.tasks.delete(task.id);
+      if (client.tasks.size === 0) this.#busy.delete(client);
+      work.search.return();
+      if (task.priority !== CANCELLED) work.release();
+    }
     const reply = { id: task.id, answer: task.unsent?.(), effort: task.effort, ...ending };
-    [task.unsent, task.sentAtMs, task.effort] = [undefined, task.ms, noEffort()];
-    task.line.receive(reply);
+    [task.unsent, task.sentAtMs, task.effort] = [undefined, work.ms, noEffort()];
+    client.receive(reply);
   }
 }
 

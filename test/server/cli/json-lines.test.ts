@@ -14,7 +14,7 @@ function costliest(share) {
   const lists = Math.floor((share * LIMITS.jsonValues) / 51) - objects - 1;
   const object = `${'{"34":'.repeat(50)}0${"}".repeat(50)}`;
   const list = `${"[".repeat(50)}0${"]".repeat(50)}`;
-  return `"unknown":[${times(objects, () => object)},${times(lists, () => list)}]`;
+  return `"id":[${times(objects, () => object)},${times(lists, () => list)}]`;
 }
 
 test.each([
@@ -26,7 +26,7 @@ test.each([
     `{${PROBLEM},"moves":${"[".repeat(100_000)}${"]".repeat(100_000)}}`,
     `{"map":[${"[],".repeat(10_000_000)}0]}`,
     `{${'"a":0,'.repeat(LIMITS.jsonKeys)}"a":0}`,
-    `{${PROBLEM},"call":"reset","setup":{${PROBLEM}}}`,
+    command === "env" ? `{"call":"reset","setup":{${PROBLEM}}}` : `{${PROBLEM}}`,
   ];
   const { out, code } = await muster(
     `${command}${command === "env" ? "" : " --no-warm-up"}`,

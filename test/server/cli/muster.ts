@@ -11,8 +11,9 @@ export const ROOT = join(import.meta.dirname, "../../..");
 export const KEEP = "--map examples/keep.map --scen examples/keep.scen";
 
 /** Starts the command line in the checkout's root. */
-export function start(args: string, env = {}) {
-  const child = spawn(process.execPath, ["server/cli/bin.js", ...args.split(" ").filter(Boolean)], {
+export function start(args: string | string[], env = {}) {
+  const words = typeof args === "string" ? args.split(" ").filter(Boolean) : args;
+  const child = spawn(process.execPath, ["server/cli/bin.js", ...words], {
     cwd: ROOT,
     env: { ...process.env, ...env },
   });
@@ -22,7 +23,7 @@ export function start(args: string, env = {}) {
 }
 
 /** Runs the command line to its end. */
-export async function muster(args: string, input = "", env = {}) {
+export async function muster(args: string | string[], input = "", env = {}) {
   const child = start(args, env);
   child.stdin.end(input);
   const [out, error, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
@@ -30,8 +31,13 @@ export async function muster(args: string, input = "", env = {}) {
 }
 
 /** Starts a server on a free loopback port, for one test. */
-export async function serve() {
-  const server = start("serve", { PORT: "0", HOST: "127.0.0.1", MUSTER_DATA: scratch("data"), REDIS_URL: "" });
+export async function serve(options: string[] = []) {
+  const server = start(["serve", ...options], {
+    PORT: "0",
+    HOST: "127.0.0.1",
+    MUSTER_DATA: scratch("data"),
+    REDIS_URL: "",
+  });
   const [line] = await once(createInterface({ input: server.stdout }), "line");
   const link = new URL(line.match(/http:\S+/)[0]);
   return { server, link };

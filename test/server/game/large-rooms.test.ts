@@ -1,6 +1,6 @@
 // A large match is played on a thread of its own, and must behave as a small one does.
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { Match } from "../../../shared/compare/match.ts";
+import { Simulation } from "../../../shared/engine/simulation.ts";
 import * as servers from "../../support/servers.ts";
 import {
   drawnRoom,
@@ -18,7 +18,7 @@ const LARGE = { map: open(400), units: [{ start: [0, 0] }], lanes: ["live", "loc
 
 /** Whether a step is played on this thread, which is the server's main one. */
 async function stepsHere(host) {
-  const step = vi.spyOn(Match.prototype, "step");
+  const step = vi.spyOn(Simulation.prototype, "step");
   await host.step();
   const here = step.mock.calls.length > 0;
   step.mockRestore();

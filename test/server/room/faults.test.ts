@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Match } from "../../../shared/compare/match.ts";
+import { Simulation } from "../../../shared/engine/simulation.ts";
 import * as servers from "../../support/servers.ts";
 import { drawnRoom, enter, eventually, expectServerState, metric, unreliableLine } from "../../support/servers.ts";
 
@@ -81,8 +82,8 @@ it("a room that throws goes back to its save, and closes if it throws again; no 
   const host = await drawnRoom(server, ["a.."]);
   const statuses: string[] = [];
   for (const client of [host, bystander]) client.on("status", (status) => statuses.push(status));
-  const { step } = Match.prototype;
-  const spy = vi.spyOn(Match.prototype, "step").mockImplementation(function (this: Match, options) {
+  const { step } = Simulation.prototype;
+  const spy = vi.spyOn(Simulation.prototype, "step").mockImplementation(function (this: Simulation, options) {
     if (this.grid.width === 3) throw new Error("a fault");
     step.call(this, options);
   });

@@ -50,7 +50,7 @@ it.each([
   ["order", { units: [0], target: [1, 0], queue: "yes" }, '"queue" is "yes"; expected true or false'],
   ["order", null, "the request is null; expected an object"],
   ["spawn", { cells: [[0, 0]] }, "already a unit"],
-  ["stop", { units: "all" }, "a list of one or more unit ids"],
+  ["stop", { units: "all" }, "expected a list of unit ids"],
   ["editWalls", { add: [[1, 0]], remove: [[9, 9]] }, "outside the 5×1 map"],
   ["editWalls", { add: Array(70_000).fill([1, 0]) }, "too many for one edit"],
   ["setSpeed", 1, "from 10 to 10000"],

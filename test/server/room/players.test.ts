@@ -42,7 +42,9 @@ describe("the server lets", () => {
     const units = await guest.spawn({ cells: [[0, 1]] });
     await guest.order({ units: [0, ...units], target: [5, 0] });
     for (const command of ["order", "stop", "remove"])
-      await expect(host[command]({ units: [0, 1], target: [3, 0] })).rejects.toThrow("unit 1 belongs to Guest");
+      await expect(host[command]({ units: [0, 1], ...(command === "order" && { target: [3, 0] }) })).rejects.toThrow(
+        "unit 1 belongs to Guest",
+      );
     await guest.leave();
     await eventually(() => expect(host.owners).toEqual([null, null]));
     await host.stop({ units });

@@ -1,19 +1,20 @@
 // Whatever a match is told to do, what it writes reads back: as a recording, and as a room's save.
+
 import { deepStrictEqual } from "node:assert";
 import * as fc from "fast-check";
-import { expect, it, vi } from "vitest";
+import { expect, it } from "vitest";
 import { fromParts, toParts } from "../../../server/store/save-format.ts";
 import { Match } from "../../../shared/compare/match.ts";
 import { readRecording } from "../../../shared/compare/recording/read-recording.ts";
 import { checkRecording, stateAt } from "../../../shared/compare/recording/replay.ts";
-import { firstState } from "../../../shared/engine/setup.ts";
+import { extras } from "../../../shared/engine/extras.ts";
 import { LANE_NAMES } from "../../../shared/strategies/built-in.ts";
 import { NO_WEIGHTS } from "../../../shared/strategies/learned/weights.ts";
 import { Grid } from "../../../shared/world/grid.ts";
 import { InputError } from "../../../shared/world/input-error.ts";
 import { LIMITS } from "../../../shared/world/limits.ts";
 import { Random } from "../../../shared/world/random.ts";
-import { drawnSetup, openMatch } from "../../support/matches.ts";
+import { drawnSetup, openMatch, stateOf } from "../../support/matches.ts";
 
 const ROOM = { title: "", public: false, scene: "", paused: true, turnMs: 200, host: "", players: [], removed: [] };
 
@@ -37,7 +38,7 @@ function expectRoundTrip(match, origin) {
   const recording = readRecording(JSON.stringify(written));
   checkRecording(recording);
   expectSame(recording, written);
-  const reopened = new Match(recording, { planner: () => () => {} });
+  const reopened = new Match(recording, { catalog: extras, planner: () => () => {} });
   expectSame(lasting(reopened.save()), lasting(written.state));
 
   const save = { room: ROOM, origin, recording: written };
@@ -59,7 +60,7 @@ function dice(seed) {
 }
 
 function randomSetup({ random, pick, chance, some, saboteur, lanes }) {
-  // An order of more than 24 units is answered twice.
+  // An order of more than 24 units gets its goals twice.
   const crowd = chance(0.05);
   const [width, height] = crowd ? [7, 6] : [2 + random.below(3), 1 + random.below(3)];
   const walls = Uint8Array.from({ length: width * height }, (_, cell) => (cell > 0 && chance(0.1) ? 1 : 0));
@@ -108,44 +109,43 @@ function randomPlan(grid, units, pick) {
 }
 
 async function playAtRandom(seed) {
-  // The planner's time passes by its slices of work, so that a seed plays the same on any machine.
-  let now = 0;
-  using _clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 0.5));
   const luck = dice(seed);
   const { random, pick, chance, some, saboteur, lanes } = luck;
-  let origin = firstState(randomSetup(luck));
+  let origin = stateOf(randomSetup(luck));
   let { match, planner } = openMatch(origin);
   let recording = expectRoundTrip(match, origin);
   const failures = [];
   const give = (command) => command.catch((error) => error instanceof InputError || failures.push(error));
   const point = () => {
-    const { cells, homes } = match.live.troop;
+    const { cells, homes } = match.race.live.units;
     const cell = chance(0.4) ? pick([...cells, ...homes]) : -1;
-    return match.grid.point(cell >= 0 ? cell : random.below(match.grid.size));
+    return match.race.grid.point(cell >= 0 ? cell : random.below(match.race.grid.size));
   };
-  const units = () => (chance(0.5) ? match.live.troop.ids() : match.live.troop.ids().filter(() => chance(0.5)));
-  const by = () => ({ by: pick([undefined, "ada"]) });
+  const units = () =>
+    chance(0.5) ? match.race.live.units.ids() : match.race.live.units.ids().filter(() => chance(0.5));
+  const by = () => pick([undefined, "ada"]);
   const reopen = (from) => {
-    match.close();
+    match.simulation.close();
     ({ match, planner } = openMatch(from));
   };
   const common = [
-    () => give(match.order(units(), point(), by())),
-    () => give(match.order(units(), point(), { queue: true })),
-    () => match.editWalls({ add: some(1, point), remove: some(3, point) }),
-    () => match.step({ mayWait: chance(0.5) }),
-    () => match.step({ mayWait: chance(0.5) }),
-    () => match.step({ mayWait: chance(0.5) }),
+    () => give(match.simulation.command("order", { units: units(), target: point() }, by())),
+    () => give(match.simulation.order({ units: units(), target: point(), queue: true })),
+    () => match.simulation.editWalls({ add: some(1, point), remove: some(3, point) }),
+    () => match.simulation.step({ mayWait: chance(0.5) }),
+    () => match.simulation.step({ mayWait: chance(0.5) }),
+    () => match.simulation.step({ mayWait: chance(0.5) }),
   ];
   const rare = [
-    () => give(match.stop(units(), by())),
-    () => give(match.spawn([point(), ...some(1, point)], { period: pick([1, 1, 2]), ...by() })),
-    () => give(match.remove([pick(units())], by())),
-    () => give(match.setDeliveries(chance(0.5), by())),
-    () => match.setLanes(lanes()),
-    () => match.configure(pick([{ sight: 2 }, { sight: null }, { weights: NO_WEIGHTS }, { weights: null }])),
-    () => match.configure({ saboteur: chance(0.6) ? saboteur() : null }),
-    () => match.reconnect(planner.open),
+    () => give(match.simulation.stop({ units: units() })),
+    () =>
+      give(match.simulation.command("spawn", { cells: [point(), ...some(1, point)], period: pick([1, 1, 2]) }, by())),
+    () => give(match.simulation.remove({ units: [pick(units())] })),
+    () => give(match.simulation.setDeliveries(chance(0.5))),
+    () => match.simulation.setLanes(lanes()),
+    () => match.simulation.configure(pick([{ sight: 2 }, { sight: null }, { weights: NO_WEIGHTS }, { weights: null }])),
+    () => match.simulation.configure({ saboteur: chance(0.6) ? saboteur() : null }),
+    () => match.simulation.reconnect((receive) => planner.open(receive, extras)),
     () => reopen(recording),
     () => {
       const [first, last] = [recording.segments[0].turn, recording.state.turn];
@@ -160,10 +160,10 @@ async function playAtRandom(seed) {
     recording = expectRoundTrip(match, origin);
     const slices = chance(promptness) ? Infinity : random.below(4);
     let worked = 0;
-    while (worked < slices && planner.work()) worked++;
+    while (worked < slices && planner.work({ counted: true })) worked++;
     if (worked > 0) recording = expectRoundTrip(match, origin);
   }
-  match.close();
+  match.simulation.close();
   await null;
   expect(failures).toEqual([]);
 }
@@ -174,7 +174,7 @@ it("after every command, a match reads back as it was written", { timeout: 600_0
 });
 
 function opened(setup) {
-  const origin = firstState(setup);
+  const origin = stateOf(setup);
   const { match, ...rest } = openMatch(origin);
   return { match, ...rest, readsBack: () => expectRoundTrip(match, origin) };
 }
@@ -187,14 +187,14 @@ it("an order queued behind a shared goal gives each unit a home of its own", asy
     { start: [0, 0], goal: [1, 0] },
   ];
   const { match, settled, readsBack } = opened({ map: ["...", "..."], units });
-  await settled(match.order([0, 1, 2, 3], [2, 0], { queue: true }));
+  await settled(match.simulation.order({ units: [0, 1, 2, 3], target: [2, 0], queue: true }));
   expect(new Set(readsBack().state.lanes[0].troop.homes).size).toBe(4);
 });
 
 it("a time limit without end reads back, and a seed without end is refused", () => {
   const { readsBack } = opened(drawnSetup(["a.A"], { timeLimitMs: Infinity }));
   expect(readsBack().state.settings.timeLimitMs).toBeGreaterThan(1e15);
-  expect(() => firstState(drawnSetup(["a.A"], { seed: Infinity }))).toThrow('"seed" is Infinity');
+  expect(() => stateOf(drawnSetup(["a.A"], { seed: Infinity }))).toThrow('"seed" is Infinity');
 });
 
 it("a queue is full when it is full in any lane", async () => {
@@ -203,15 +203,17 @@ it("a queue is full when it is full in any lane", async () => {
   const plan = [[[0, 0]]];
   const { match, settled, play, readsBack } = opened({ map: ["..."], units, plan, lanes: ["live"] });
   play(3);
-  expect(match.lanes.map(({ troop }) => troop.goals[0].length > LIMITS.queuedGoals)).toEqual([false, true]);
-  await expect(settled(match.order([0], [2, 0], { queue: true }))).rejects.toThrow("goals queued, which is the limit");
+  expect(match.race.lanes.map(({ units }) => units.goals[0].length > LIMITS.queuedGoals)).toEqual([false, true]);
+  await expect(settled(match.simulation.order({ units: [0], target: [2, 0], queue: true }))).rejects.toThrow(
+    "goals queued, which is the limit",
+  );
   readsBack();
 });
 
 it("a match with more rounds than are listed reads back", async () => {
   const { match, settled, play, readsBack } = opened(drawnSetup(["a..."], { lanes: ["live", "periodic"] }));
   for (let round = 0; round < 55; round++) {
-    await settled(match.order([0], [round % 2 ? 0 : 3, 0]));
+    await settled(match.simulation.order({ units: [0], target: [round % 2 ? 0 : 3, 0] }));
     play(1 + (round % 4));
   }
   const { past, earlier } = readsBack().state;
@@ -221,8 +223,8 @@ it("a match with more rounds than are listed reads back", async () => {
 it("a match at the limit of units reads back, and uses their ids again", async () => {
   const units = Array.from({ length: LIMITS.units }, (_, unit) => ({ start: [unit % 100, Math.floor(unit / 100)] }));
   const { match, readsBack } = opened({ map: Array(101).fill(".".repeat(100)), units, lanes: ["live"] });
-  await expect(match.spawn([[0, 100]])).rejects.toThrow("too many");
-  await match.remove([LIMITS.units - 1]);
-  expect(await match.spawn([[0, 100]], { by: "ada" })).toEqual([LIMITS.units - 1]);
+  await expect(match.simulation.spawn({ cells: [[0, 100]] })).rejects.toThrow("too many");
+  await match.simulation.remove({ units: [LIMITS.units - 1] });
+  expect(await match.simulation.spawn({ cells: [[0, 100]] })).toEqual([LIMITS.units - 1]);
   expect(readsBack().state.owners).toHaveLength(LIMITS.units);
 });

@@ -1,0 +1,35 @@
+// The engine's settings.
+
+export const SCHEDULER = {
+  /** A job keeps the thread this long before the choice is made again. Longer makes an order wait behind it. */
+  quantumMs: 1,
+  /** Where work is counted rather than timed, a slice of search counts as this. */
+  sliceMs: 0.25,
+  /** Better plans are sent no more often than this, as taking them costs the simulation time too. */
+  updateMs: 20,
+  /** After this long, a job stops going ahead of other simulations' jobs of the next priority, and so on, fourfold. */
+  patienceMs: 50,
+  /** A planner in a worker lets messages in this often. Browsers rest 4 ms after each stretch. */
+  workerStretchMs: 10,
+} as const;
+
+export const SESSION = {
+  /** How long an order waits to learn that it is impossible. After that it is taken, and planned for like any other. */
+  orderLimitMs: 250,
+  /** What one search may hold, however small or large its simulation's share of the memory is. */
+  leastSearchBytes: 32 * 2 ** 20,
+  mostSearchBytes: 256 * 2 ** 20,
+} as const;
+
+export const CONTROL = {
+  /** The furthest ahead that a search starts, in turns. Further gives it longer, and its plan comes into force later. */
+  longestLead: 32,
+  /** In real time, a search that finds no plan is tried this often, with twice the time at each try. */
+  tries: 4,
+  /** The time that a round's plan may take to improve as the units walk, in time limits. */
+  refineLimits: 4,
+  /** Every refinement counts as this share of a time limit, so that ones which end at once cannot go on for ever. */
+  leastRefineShare: 1 / 16,
+  /** How often units may stand in the same places before a lane is stuck. Enough for any lane's patience to run out. */
+  repeats: 12,
+} as const;
