@@ -54,6 +54,10 @@ function checkCommand() {
     run(muster, ["solve", "--map", "keep.map", "--scen", "keep.scen", "--units", "5"], examples),
     /^optimal/,
   );
+  assert.match(
+    run(muster, ["compare", "--scene", "crossroads", "--strategy", "flow=flow-field.js"], examples),
+    /flow +\| arrived/,
+  );
   assert.equal(spawnSync(muster, ["solve", "--map", "missing.map"], { env }).status, 2);
 }
 
@@ -69,7 +73,10 @@ async function checkLibraryAndServer() {
     assert.match((await fetch(new URL(address, link))).headers.get("content-type"), /javascript/);
   }
   writeFileSync(join(home, "main.js"), 'await (await import("./user.js")).use(process.argv[2]);');
-  assert.equal(run("node", ["main.js", link.replace("http", "ws")]), "solve 3\ncompare 3\narrived at 1,1\n");
+  assert.equal(
+    run("node", ["main.js", link.replace("http", "ws")]),
+    "solve 3\ncompare 3\nsimulation 3\narrived at 1,1\n",
+  );
   server.kill("SIGTERM");
   assert.deepEqual(await once(server, "exit"), [0, null]);
 }

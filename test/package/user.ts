@@ -1,5 +1,5 @@
 // A user's program. check.ts compiles it against the installed package's types, and runs it.
-import { compare, type Point, type Problem, readMap, solve } from "muster";
+import { compare, type Point, type Problem, readMap, Simulation, solve } from "muster";
 import { connect } from "muster/client";
 
 export async function use(address: string): Promise<void> {
@@ -14,6 +14,11 @@ export async function use(address: string): Promise<void> {
   console.log(`compare ${compare(problem).lanes?.live?.cost}`);
   // @ts-expect-error: if the types were lost, this would compile.
   solve({ ...problem, moves: 6 });
+
+  const simulation = new Simulation({ map, units: [{ start: [0, 0] }], lanes: ["learned"] });
+  void simulation.order({ units: [0], target: goal });
+  simulation.think();
+  console.log(`simulation ${simulation.route(0).length}`);
 
   const room = await connect(address, { create: { map, units: [{ start: [0, 0] }], turnMs: 50 } });
   const arrived = new Promise<void>((resolve) =>

@@ -10,7 +10,7 @@ import { ROOT, scratch, serve } from "./muster.ts";
 function examples(page, language) {
   const block = new RegExp(`\`\`\`${language}\\n([^\`]*)\`\`\`(?:\\s*\`\`\`text\\n([^\`]*)\`\`\`)?`, "g");
   const text = readFileSync(join(ROOT, "docs", page), "utf8");
-  return [...text.matchAll(block)].map(([, code, shown = ""], index) => ({ index, code, shown }));
+  return [...text.matchAll(block)].map(([, code, shown = ""], index) => ({ page, index, code, shown }));
 }
 
 function runBesideExamples(program, name, code) {
@@ -19,7 +19,9 @@ function runBesideExamples(program, name, code) {
   return execFileSync(program, [file], { cwd: dirname(file), encoding: "utf8", stdio: "pipe", timeout: 50_000 });
 }
 
-test.each(examples("command-line.md", "sh"))("command-line example $index runs", ({ code, shown }) => {
+const inPages = (language, ...pages) => pages.flatMap((page) => examples(page, language));
+
+test.each(inPages("sh", "command-line.md", "strategies.md"))("$page example $index runs", ({ code, shown }) => {
   const command = `muster() { "${process.execPath}" "${join(ROOT, "server/cli/bin.js")}" "$@"; }`;
   const script = `set -eo pipefail\n${command}\n${code.replace("npm run", `npm --prefix "${ROOT}" run`)}`;
   const out = runBesideExamples("bash", "example.sh", script);
@@ -27,13 +29,16 @@ test.each(examples("command-line.md", "sh"))("command-line example $index runs",
   expect(out).not.toContain('"status":"invalid"');
 });
 
-test.each(examples("library.md", "js"))("library example $index prints what its comments say", async ({ code }) => {
-  const quotedUrl = (file) => JSON.stringify(pathToFileURL(join(ROOT, file)));
-  let source = code.replace('"muster"', quotedUrl("shared/index.ts"));
-  if (code.includes('"muster/client"')) {
-    const { link } = await serve();
-    source = code.replace('"muster/client"', quotedUrl("client/connect.ts")).replaceAll("localhost:2567", link.host);
-  }
-  const promised = [...code.matchAll(/console\.log.* \/\/ (.*\n)/g)].map(([, line]) => line).join("");
-  expect(runBesideExamples(process.execPath, "example.mjs", source)).toBe(promised);
-});
+test.each(inPages("js", "library.md", "games.md", "strategies.md"))(
+  "$page example $index prints what its comments say",
+  async ({ code }) => {
+    const quotedUrl = (file) => JSON.stringify(pathToFileURL(join(ROOT, file)));
+    let source = code.replace('"muster"', quotedUrl("shared/index.ts"));
+    if (code.includes('"muster/client"')) {
+      const { link } = await serve();
+      source = code.replace('"muster/client"', quotedUrl("client/connect.ts")).replaceAll("localhost:2567", link.host);
+    }
+    const promised = [...code.matchAll(/console\.log.* \/\/ (.*\n)/g)].map(([, line]) => line).join("");
+    expect(runBesideExamples(process.execPath, "example.mjs", source)).toBe(promised);
+  },
+);
