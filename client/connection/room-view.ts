@@ -3,14 +3,15 @@ import { sumRounds } from "../../shared/compare/scores.ts";
 import type { RoundScore, Total } from "../../shared/compare/state.ts";
 import type { LaneChoice, RoomSettings, Watch } from "../../shared/protocol/commands.ts";
 import type { Extra, LaneOverlay } from "../../shared/protocol/extras.ts";
-import { type Figures, unflatten } from "../../shared/protocol/figures.ts";
 import { type Change, type ChartPoint, type LaneView, Mirror } from "../../shared/protocol/mirror.ts";
 import { unpack, unpackIds, unpackPath } from "../../shared/protocol/packing.ts";
 import type { RoomState } from "../../shared/protocol/room-state.ts";
+import type { Scoreboard } from "../../shared/protocol/score-state.ts";
 import { GALLERY } from "../../shared/scenes/gallery.ts";
+import { Emitter } from "../../shared/world/emitter.ts";
 import type { Grid, Point } from "../../shared/world/grid.ts";
 import { GONE } from "../../shared/world/instance.ts";
-import { Emitter, type Events, type Turn } from "./events.ts";
+import type { Events, Turn } from "./events.ts";
 
 export interface Player {
   id: string;
@@ -36,7 +37,7 @@ export interface Route {
 
 const NO_ROUTES: ReadonlyMap<number, Route> = new Map();
 
-export class RoomView extends Emitter {
+export class RoomView extends Emitter<Events> {
   /** In the order of joining. Like `score`, `past` and `chart`, it is replaced when it changes. */
   players: readonly Player[] = [];
   /** The scores of past rounds, oldest first. */
@@ -47,7 +48,7 @@ export class RoomView extends Emitter {
   optimumRoutes = NO_ROUTES;
   #state!: RoomState;
   #mirror!: Mirror;
-  #figures!: Figures;
+  #scoreboard!: Scoreboard;
   #lastChanges: Uint8Array | undefined;
   readonly #routes = new Map<string, Map<number, Route>>();
   readonly #overlays = new Map<string, LaneOverlay>();
@@ -84,13 +85,13 @@ export class RoomView extends Emitter {
 
   /** The present round. While units move, it may be a turn or two behind. */
   get score(): RoundScore {
-    return this.#figures.score;
+    return this.#scoreboard.score;
   }
 
   /** Each lane's sums over all rounds, this one included. */
   get totals(): Total[] {
     const begun = this.score.lanes.some(({ projected }) => projected > 0);
-    return sumRounds(begun ? [...this.past, this.score] : this.past, this.#figures.earlier);
+    return sumRounds(begun ? [...this.past, this.score] : this.past, this.#scoreboard.earlier);
   }
 
   /** For each lane, its projected cost by turn of the round. In an endless round, its deliveries. */
@@ -104,7 +105,7 @@ export class RoomView extends Emitter {
   }
 
   get settings(): RoomSettings {
-    return this.#figures.settings;
+    return this.#scoreboard.settings;
   }
 
   /** The id that this connection came by. It is the `spectatorId` if that is all that it had. */
@@ -188,8 +189,8 @@ export class RoomView extends Emitter {
     const joined = state !== this.#state;
     const packed = joined ? board : state.changes === this.#lastChanges ? [] : [state.changes];
     [this.#state, this.#lastChanges] = [state, state.changes];
-    if (joined) this.laneChoices = JSON.parse(state.laneChoices);
-    const news = this.#readFields();
+    if (joined) this.laneChoices = state.laneChoices.toJSON();
+    const changed = this.#readFields();
     const events: [keyof Events, Events[keyof Events]][] = [];
     for (const change of packed.flatMap((bytes) => (bytes?.length ? unpack<Change[]>(bytes) : []))) {
       if (!Array.isArray(change) && change.type === "board") {
@@ -202,11 +203,11 @@ export class RoomView extends Emitter {
       if (joined) continue;
       if (Array.isArray(change)) events.push(["turn", this.#turnEvent()]);
       else if (change.type === "edit") events.push(["edit", { add: change.add, remove: change.remove }]);
-      else news.add(change.type === "chart" || change.type === "editTurns" ? "score" : "units");
+      else changed.add(change.type === "chart" || change.type === "editTurns" ? "score" : "units");
     }
-    if (joined) news.add("units").add("score");
+    if (joined) changed.add("units").add("score");
     for (const [name, value] of events) this.emit(name, value);
-    for (const name of news) this.emit(name);
+    for (const name of changed) this.emit(name);
     this.emit("change");
   }
 
@@ -251,28 +252,29 @@ export class RoomView extends Emitter {
 
   /** Reads the schema's plain fields, and returns the events that they call for. */
   #readFields(): Set<keyof Events> {
-    const { figures, past, players, title, scene, paused, turnMs, host, saveFault } = this.#state;
-    const news = new Set<keyof Events>();
-    if (this.#differs("figures", [...figures.values()])) {
-      this.#figures = unflatten(figures.entries());
-      news.add("score");
+    const { past, players, title, scene, paused, turnMs, host, saveFault } = this.#state;
+    const changed = new Set<keyof Events>();
+    const scoreboard = this.#state.scoreboard.toJSON() as Scoreboard;
+    if (this.#differs("scoreboard", [JSON.stringify(scoreboard)])) {
+      this.#scoreboard = scoreboard;
+      changed.add("score");
     }
     if (this.#differs("past", [...past.values()])) {
-      this.past = [...past.values()].map((text): RoundScore => JSON.parse(text)).sort((a, b) => a.round - b.round);
-      news.add("score");
+      this.past = [...past.values()].map((score) => score.toJSON() as RoundScore).sort((a, b) => a.round - b.round);
+      changed.add("score");
     }
     const seated = [...players.entries()].map(([id, { name, color, spectator, connected }]) => {
       return { id, name, color, spectator, connected };
     });
     if (this.#differs("players", seated.flatMap(Object.values))) {
       this.players = seated;
-      news.add("players");
+      changed.add("players");
     }
     const pointers = [...players.values()].flatMap(({ x, y, selection, connected }) => [x, y, selection, connected]);
-    if (this.#differs("pointers", pointers)) news.add("pointers");
+    if (this.#differs("pointers", pointers)) changed.add("pointers");
     const room = [title, this.public, scene, paused, turnMs, host, saveFault, JSON.stringify(this.settings)];
-    if (this.#differs("room", room)) news.add("room");
-    return news;
+    if (this.#differs("room", room)) changed.add("room");
+    return changed;
   }
 
   #differs(name: string, values: readonly unknown[]): boolean {

@@ -1,6 +1,6 @@
 // A large match is played on a thread of its own, and must behave as a small one does.
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { Match } from "../../../shared/compare/match.ts";
+import { Simulation } from "../../../shared/engine/simulation.ts";
 import * as servers from "../../support/servers.ts";
 import {
   drawnRoom,
@@ -18,7 +18,7 @@ const LARGE = { map: open(400), units: [{ start: [0, 0] }], lanes: ["live", "loc
 
 /** Whether a step is played on this thread, which is the server's main one. */
 async function stepsHere(host) {
-  const step = vi.spyOn(Match.prototype, "step");
+  const step = vi.spyOn(Simulation.prototype, "step");
   await host.step();
   const here = step.mock.calls.length > 0;
   step.mockRestore();
@@ -38,7 +38,7 @@ it("a large room plays off the main thread, with every command, and wakes as it 
   await expectServerState(guest);
 
   const before = outline(host);
-  await server.directory.rooms.get(host.roomId)?.close();
+  await server.roomManager.rooms.get(host.roomId)?.close();
   await eventually(() => host.recording());
   expect(outline(host)).toEqual(before);
   await host.reset();
@@ -98,7 +98,7 @@ it("a large room outlives its planner's thread and its own", async () => {
   await server.services.planners.workers[0].terminate();
   await host.order({ units: [0], target: [2, 0] });
   await stepToTheEnd(host);
-  await eventually(() => expect(server.directory.rooms.get(host.roomId)?.saved).toBe(true));
+  await eventually(() => expect(server.roomManager.rooms.get(host.roomId)?.saved).toBe(true));
   const statuses: string[] = [];
   host.on("status", (status) => statuses.push(status));
   const [{ thread }] = await read.mock.results[0].value;

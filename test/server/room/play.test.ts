@@ -47,10 +47,10 @@ it.each([
   ["order", { units: [0], target: [4, 0] }, "walled off"],
   ["order", { units: [7], target: [1, 0] }, "there is no unit 7"],
   ["order", { units: [0], target: [1.5, 0] }, "two whole numbers"],
-  ["order", { units: [0], target: [1, 0], queue: "yes" }, '"queue" must be true or false'],
-  ["order", null, "the request must be an object"],
+  ["order", { units: [0], target: [1, 0], queue: "yes" }, '"queue" is "yes"; expected true or false'],
+  ["order", null, "the request is null; expected an object"],
   ["spawn", { cells: [[0, 0]] }, "already a unit"],
-  ["stop", { units: "all" }, "a list of one or more unit ids"],
+  ["stop", { units: "all" }, "expected a list of unit ids"],
   ["editWalls", { add: [[1, 0]], remove: [[9, 9]] }, "outside the 5×1 map"],
   ["editWalls", { add: Array(70_000).fill([1, 0]) }, "too many for one edit"],
   ["setSpeed", 1, "from 10 to 10000"],
@@ -198,4 +198,12 @@ it("a turn of a crowd takes under a byte for each moving unit, and a room at res
   await host.load(drawnSetup(["a."], { lanes: ["live"] }));
   const resting = await measure(20);
   expect(resting.bytes / resting.turns).toBeLessThan(16);
+});
+
+it("a joiner is told which lanes the room offers", async () => {
+  const host = await drawnRoom(server, ["a.A"]);
+  await host.step();
+  const guest = await enter(server, { roomId: host.roomId });
+  expect(guest.laneChoices).toEqual(host.laneChoices);
+  expect(guest.laneChoices).toContainEqual({ name: "periodic", summary: expect.any(String), stepwise: true });
 });
