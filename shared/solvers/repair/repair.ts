@@ -98,7 +98,7 @@ function* planApart({ attempt, units }: PartialPlan, members: readonly number[])
   yield* findFirstPlan(part);
   attempt.expansions += part.expansions;
   if (part.refutation) {
-    const culprits = part.refutation.units.map((member) => members[member]);
+    const culprits = part.refutation.units.map((member) => members[member]).sort((a, b) => a - b);
     attempt.refute(part.refutation.reason, culprits);
   }
   return part.paths;
