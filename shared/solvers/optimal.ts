@@ -42,14 +42,14 @@ export function* solveOptimal(attempt: Attempt): Search {
   while (running.length > 0 && !attempt.settled) {
     const track = running.reduce((first, other) => (other.due < first.due ? other : first));
     const hadPlan = attempt.paths !== undefined;
-    // The first plan changes the weights, so it ends the quantum.
+    // A quantum that finds the first plan ends there and is charged in full, so that proofs get a start on refinement.
     for (let slice = 0; slice < SLICES_PER_QUANTUM && !attempt.settled && hadPlan === !!attempt.paths; slice++) {
       const { done } = track.search.next();
-      track.due += 1 / SLICES_PER_QUANTUM / track.time[attempt.paths ? 1 : 0];
       if (done) running.splice(running.indexOf(track), 1);
       yield;
       if (done) break;
     }
+    track.due += 1 / track.time[attempt.paths ? 1 : 0];
   }
 }
 
