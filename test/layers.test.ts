@@ -10,6 +10,8 @@ const LAYERS = [
   "world/",
   "formats/",
   "search/",
+  ...["settings.ts", "attempt.ts", "solo-bound.ts"].map((file) => `solvers/${file}`),
+  ...["od", "lazy-cbs", "lacam", "lns", "repair", "flow", "assignment"].map((folder) => `solvers/${folder}/`),
   "solvers/",
   "strategies/",
   "bots/",

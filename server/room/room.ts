@@ -184,6 +184,9 @@ export class MusterRoom extends Room<{ state: RoomState; metadata: { listing?: R
     if (!(error.cause instanceof InputError)) this.#log.error({ err: error.cause ?? error }, "a room's handler failed");
   }
 
+  /** Colyseus closes the socket. Without this, it would also log whatever name the client sent. */
+  override onUnhandledMessage(): void {}
+
   override onBeforeShutdown(): void {
     void this.close();
   }

@@ -6,7 +6,6 @@ import { clientSocketOf } from "../http/transport.ts";
 import type { ServerSettings } from "../settings.ts";
 import { Upload, type UploadLimits } from "../upload.ts";
 import type { ClientSocket } from "./client-socket.ts";
-import { copyOf } from "./serializer.ts";
 import { BURST_SECONDS, BYTES_PER_MESSAGE } from "./tuning.ts";
 
 export class Seat {
@@ -38,7 +37,7 @@ export class Seat {
     const bucketSize = BURST_SECONDS * messagesPerSecond;
     this.#rateLimit = new TokenBucket({ bucketSize, tokensPerInterval: messagesPerSecond, interval: 1000 });
     this.#rateLimit.content = bucketSize;
-    client.raw = (bytes, _, onDone) => this.socket.send(STREAM.message, copyOf(bytes), onDone);
+    client.raw = (bytes, _, onDone) => this.socket.send(STREAM.message, bytes, onDone);
     this.socket.onPiece = (body) => this.#addToUpload(body);
   }
 

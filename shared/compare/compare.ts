@@ -108,7 +108,7 @@ function* play(
       ({ units, stuck }) => units.allArrived || (stuck && (stuck.kind === "failed" || race.script.length === 0)),
     );
   for (;;) {
-    planner.drain();
+    planner.workFor();
     const { waking } = planner;
     if (waking) yield waking;
     else if (race.turn >= turns || isOver()) break;

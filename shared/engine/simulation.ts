@@ -206,13 +206,9 @@ export class Simulation extends Emitter<SimulationEvents> {
     const { ms, work } = read(budget, limits, "the budget");
     const planner = this.#planner;
     if (!planner) return false;
-    if (work !== undefined) {
-      if (ms < Infinity) throw new InputError('the budget has both "ms" and "work"; expected one of them');
-      for (let left = work; left > 0 && planner.work({ counted: true }); left--);
-    } else {
-      const deadline = performance.now() + ms;
-      for (let left = ms; left > 0 && planner.work({ ms: left }); left = deadline - performance.now());
-    }
+    if (work === undefined) planner.workFor(ms);
+    else if (ms < Infinity) throw new InputError('the budget has both "ms" and "work"; expected one of them');
+    else for (let left = work; left > 0 && planner.work({ counted: true }); left--);
     return planner.depth > 0;
   }
 

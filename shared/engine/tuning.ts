@@ -3,8 +3,13 @@
 export const SCHEDULER = {
   /** A job keeps the thread this long before the choice is made again. Longer makes an order wait behind it. */
   quantumMs: 1,
-  /** Where work is counted rather than timed, a slice of search counts as this. */
-  sliceMs: 0.25,
+  /**
+   * The margin that `think({ ms })` leaves for a slice that runs over: at first, at most, and what is left of it after
+   * each call. More keeps the budget better while code is cold, and plans less in each frame.
+   */
+  firstMarginMs: 4,
+  mostMarginShare: 1 / 3,
+  marginDecay: 0.95,
   /** Better plans are sent no more often than this, as taking them costs the simulation time too. */
   updateMs: 20,
   /** After this long, a job stops going ahead of other simulations' jobs of the next priority, and so on, fourfold. */

@@ -44,7 +44,7 @@ export function findRoute(grid: Grid, start: number, goal: number, { avoid }: Ro
       closed[expansions++] = cell;
       const estimate = grid.openDistance(cell, goal);
       // Straight steps go on the stack last, so a route does not zigzag where a straight line is as short.
-      for (let ways = exits[cell]; ways !== 0; ) {
+      for (let ways = exits[cell]; ways !== 0;) {
         const direction = 31 - Math.clz32(ways);
         ways ^= 1 << direction;
         const next = cell + offsets[direction];

@@ -21,7 +21,7 @@ export function* mend(search: RraStar, flips: readonly number[]): Generator<numb
   const touched = closedAround(search, flips, []);
   if (touched.length === 0) return;
   const lost: number[] = [];
-  for (const suspects = [...touched]; suspects.length > 0; ) yield forgetUnsupported(search, suspects, lost);
+  for (const suspects = [...touched]; suspects.length > 0;) yield forgetUnsupported(search, suspects, lost);
   const border = closedAround(search, lost, touched);
 
   // Readers trust every closed cell, so the search catches up now. The old open list has nothing for those levels.

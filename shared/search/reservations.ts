@@ -61,7 +61,7 @@ export class Reservations {
   intervalAt(cell: number, turn: number): number {
     const { pool } = this;
     let interval = this.#firsts[cell] + UNVISITED;
-    for (let count = pool[interval + COUNT]; count > SHORT_LIST; ) {
+    for (let count = pool[interval + COUNT]; count > SHORT_LIST;) {
       const half = count >> 1;
       // All ones if the middle interval closes too soon. A branch here would be mispredicted half the time.
       const early = (pool[interval + STRIDE * half + CLOSES] - turn) >> 31;

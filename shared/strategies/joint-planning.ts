@@ -35,7 +35,7 @@ export function* planJointly(context: LaneContext, situation: Situation, options
     const search = solver(attempt);
     let counted = 0;
     let told: Plan | undefined;
-    for (let done = false; !done; ) {
+    for (let done = false; !done;) {
       done = search.next().done || attempt.settled;
       effort.expansions += attempt.expansions - counted;
       counted = attempt.expansions;

@@ -1,4 +1,5 @@
 // The strategies' settings. Those of lane `learned` are in its folder.
+import { perSlice, SLICE_MS } from "../search/settings.ts";
 
 export const ORDER = {
   /** A larger squad first gets goals that leave queueing out. Counting it would keep its order waiting for a turn. */
@@ -7,7 +8,7 @@ export const ORDER = {
 
 export const REPAIR = {
   /** Slices that a repair has to itself. After that, the trouble may be a jam, which only the optimal solver can prove. */
-  headStartSlices: 40,
+  headStartSlices: 40 / SLICE_MS,
   /** From then on. Fewer prove a jam sooner, and slow a long repair down. */
   slicesPerProofSlice: 4,
 } as const;
@@ -24,7 +25,7 @@ export const WALKERS = {
   trafficPatience: 2,
   /** For `periodic`. */
   everyTurns: 4,
-  expansionsPerSlice: 5000,
+  expansionsPerSlice: perSlice(20_000),
 } as const;
 
 /** Lanes `local` and `learned`. */

@@ -76,7 +76,7 @@ describe("the saboteur", () => {
 
   it("thinks in the planner, and drops an answer that an edit has overtaken", () => {
     const { match, planner, play, events } = openMatch(drawnSetup(TWO_DOORS, { saboteur: { budget: 1 } }));
-    planner.drain();
+    planner.workFor();
     match.simulation.step();
     expect(walls(match)).toEqual([]);
     match.simulation.editWalls({ add: [[4, 3]] });

@@ -35,7 +35,7 @@ describe("an order", () => {
     };
     const patient = hasty();
     const first = patient.match.race.live.projected;
-    patient.planner.drain();
+    patient.planner.workFor();
     expect(patient.match.score()).toMatchObject({ round: 2, verdict: { state: "optimal" } });
     expect(patient.match.race.live.projected).toBeLessThan(first);
     expect(patient.match.race.live.units.homes).not.toEqual(patient.homes);
@@ -120,7 +120,7 @@ describe("a wall", () => {
     while (match.score().verdict.state !== "repaired") planner.work();
     match.simulation.step();
     match.simulation.step();
-    planner.drain();
+    planner.workFor();
     const { verdict, fromHere } = match.score();
     expect(verdict.blocked).toBe(1);
     expect(fromHere).toMatchObject({ status: "optimal", cost: verdict.cost });
@@ -201,7 +201,7 @@ it("carries on with a new planner when the old one dies with an order in hand", 
   const planner = new Planner();
   match.simulation.reconnect((receive) => planner.open(receive, extras));
   for (let turn = 0; turn < 4; turn++) {
-    planner.drain();
+    planner.workFor();
     match.simulation.step();
   }
   await order;

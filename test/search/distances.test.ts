@@ -10,7 +10,7 @@ import { Random } from "../../shared/world/random.ts";
 function relaxed(grid, goal) {
   const steps = new Array(grid.size).fill(UNREACHABLE);
   steps[goal] = 0;
-  for (let changed = true; changed; ) {
+  for (let changed = true; changed;) {
     changed = false;
     for (let cell = 0; cell < grid.size; cell++) {
       for (let direction = 0; direction < 8; direction++) {

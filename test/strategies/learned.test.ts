@@ -12,7 +12,7 @@ import { Random } from "../../shared/world/random.ts";
 /** Costs to a goal, by relaxing every step until none improves. */
 function bellmanFord(grid, tolls, goal) {
   const costs = new Array(grid.size).fill(Infinity).with(goal, 0);
-  for (let changed = true; changed; ) {
+  for (let changed = true; changed;) {
     changed = false;
     for (let cell = 0; cell < grid.size; cell++) {
       for (let direction = 0; direction < grid.moves; direction++) {

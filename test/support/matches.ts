@@ -60,7 +60,7 @@ export function openMatch(from) {
     replies,
     /** Lets the planner finish, and gives the command's outcome. */
     settled(command) {
-      planner.drain();
+      planner.workFor();
       return command;
     },
     /** Has the planner work, a slice or so at a time, until something holds. */
@@ -70,10 +70,10 @@ export function openMatch(from) {
     },
     play(turns: number) {
       for (let turn = 0; turn < turns; turn++) {
-        planner.drain();
+        planner.workFor();
         simulation.step();
       }
-      planner.drain();
+      planner.workFor();
     },
     positions: (lane = 0) => simulation.positionsIn(race.lanes[lane].name),
     lane: (name: string) => match.score().lanes.find(({ lane }) => lane === name),

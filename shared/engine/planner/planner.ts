@@ -1,5 +1,6 @@
 // The scheduler: it runs the jobs of any number of simulations on one thread, a slice at a time, most pressing first.
 
+import { SLICE_MS } from "../../search/settings.ts";
 import { Grid } from "../../world/grid.ts";
 import { InputError } from "../../world/input-error.ts";
 import type { Catalog } from "../catalog.ts";
@@ -46,6 +47,8 @@ export class Planner {
   readonly #memoryBytes: number;
   #sessions = 0;
   #liveSlips = false;
+  /** How far a recent quantum ran over. */
+  #overrunMs: number = SCHEDULER.firstMarginMs;
   #waking = Promise.withResolvers<void>();
 
   /** The simulations share `memoryBytes` evenly, for the distances that they keep warm and for their searches. */
@@ -87,9 +90,19 @@ export class Planner {
     return true;
   }
 
-  /** Works until nothing is left that can run. */
-  drain(): void {
-    while (this.work());
+  /**
+   * Works until nothing is left that can run, or the time is up. A slice runs over when it meets the garbage collector
+   * or code that has yet to be compiled, so after such a slice it stops early for a while.
+   */
+  workFor(ms = Infinity): void {
+    const deadline = performance.now() + ms - Math.min(this.#overrunMs, ms * SCHEDULER.mostMarginShare);
+    let longestMs = 0;
+    for (let now = performance.now(); now < deadline && this.work({ ms: deadline - now });) {
+      const before = now;
+      now = performance.now();
+      longestMs = Math.max(longestMs, now - before - Math.min(SCHEDULER.quantumMs, deadline - before));
+    }
+    this.#overrunMs = Math.max(longestMs, this.#overrunMs * SCHEDULER.marginDecay);
   }
 
   /** Ends the jobs that are waiting for a user's strategy, for a caller that cannot wait. */
@@ -171,7 +184,7 @@ export class Planner {
       const { billed } = work;
       const { expansions, replans } = work.effort;
       const { done, value } = work.search.next();
-      const ms = counted ? SCHEDULER.sliceMs : performance.now() - now;
+      const ms = counted ? SLICE_MS : performance.now() - now;
       now += ms;
       work.ms += ms;
       if (billed) effort.ms += ms;

@@ -40,8 +40,7 @@ export function servePlanner(
   const planner = new Planner();
   let due = false;
   const work = (): void => {
-    const until = performance.now() + SCHEDULER.workerStretchMs;
-    while (performance.now() < until && planner.work());
+    planner.workFor(SCHEDULER.workerStretchMs);
     due = false;
     if (planner.depth > 0) wake();
     else void planner.waking?.then(wake);

@@ -82,7 +82,7 @@ export class RouteGuide implements Guide {
     const route = this.#route;
     const least = cell * STEPS_RANGE;
     let low = 0;
-    for (let high = route.length - 1; low < high; ) {
+    for (let high = route.length - 1; low < high;) {
       const middle = (low + high) >> 1;
       if (route[middle] < least) low = middle + 1;
       else high = middle;

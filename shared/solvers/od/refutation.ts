@@ -52,7 +52,7 @@ function closedCorridor(grid: Grid, origin: number): number[] | undefined {
   const arms: number[][] = [];
   for (const first of grid.neighbours(origin)) {
     const arm: number[] = [];
-    for (let previous = origin, cell: number | undefined = first; cell !== undefined; ) {
+    for (let previous = origin, cell: number | undefined = first; cell !== undefined;) {
       const onward: number[] = grid.neighbours(cell).filter((next) => next !== previous);
       if (onward.length > 1 || cell === origin) return undefined;
       arm.push(cell);

@@ -50,7 +50,7 @@ export class Route implements Guide {
     this.#origin = start;
     const { offsets, moves } = this.#grid;
     const steps = this.#steps;
-    for (let cell = start; cell !== goal; ) {
+    for (let cell = start; cell !== goal;) {
       const direction = this.bestDirection(cell);
       cell += offsets[direction];
       steps.push(cell * moves + direction);
