@@ -1,7 +1,7 @@
 // Colyseus's presence and driver, made to outlast an outage. Unchanged, a room cannot open or seat anyone without
-// Redis, and one failed read breaks the lobby for good.
+// Redis.
 import { setTimeout as sleep } from "node:timers/promises";
-import { type IRoomCache, matchMaker, type SortOptions } from "@colyseus/core";
+import { type IRoomCache, matchMaker } from "@colyseus/core";
 import { RedisDriver } from "@colyseus/redis-driver";
 import { RedisPresence } from "@colyseus/redis-presence";
 import type { Redis } from "ioredis";
@@ -39,19 +39,19 @@ export class ClusterPresence extends RedisPresence {
 
 /** The cluster's list of rooms. Writes are not awaited, and a timer repairs any that were lost. */
 export class ClusterLobby extends RedisDriver {
-  readonly #redis: Redis;
   readonly #timer = setInterval(() => this.#send(this.#repair()), LOBBY_REPAIR_MS).unref();
   /** Whether Redis may list one of this process's rooms as it no longer is. */
   #stale = false;
 
   constructor(redis: Redis) {
     super(redis);
-    this.#redis = redis.on("close", () => (this.#stale = true));
+    // The driver has just added a listener, which would log each attempt to reconnect.
+    redis.off("error", redis.listeners("error").at(-1) as () => void).on("close", () => (this.#stale = true));
   }
 
-  /** On a driver of its own, since a driver answers every later query with the first that failed. */
-  override query(conditions: Partial<IRoomCache>, sortOptions?: SortOptions): Promise<IRoomCache[]> {
-    return new RedisDriver(this.#redis).query(conditions, sortOptions);
+  /** A room's lease says whose it is, so its entry replaces any that a dead process has left. */
+  override insert(room: IRoomCache): Promise<boolean> {
+    return this.persist(room);
   }
 
   override persist(...call: Parameters<RedisDriver["persist"]>): Promise<boolean> {
