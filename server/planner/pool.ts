@@ -1,6 +1,4 @@
 // The planner threads. A match stays on one, which keeps its distance tables warm. One that dies or hangs is replaced.
-import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import type { Logger } from "pino";
 import type { Metrics } from "../metrics.ts";
@@ -12,8 +10,6 @@ import { type ToWorker, VITALS, type WorkerData } from "./messages.ts";
 const STUCK_MS = 20_000;
 /** A thread that dies before it is ready is not tried again sooner than this. */
 const RETRY_MS = 1000;
-/** A thread has this long to end the programs that it has started. */
-const STOPPING_MS = 500;
 
 /** Whoever runs a match. */
 export interface Tenant {
@@ -82,12 +78,7 @@ export class PlannerPool {
   async close(): Promise<void> {
     this.#closed = true;
     clearInterval(this.#watchdog);
-    const stop = async (worker: Worker): Promise<void> => {
-      worker.postMessage("stop" satisfies ToWorker);
-      await Promise.race([once(worker, "exit"), sleep(STOPPING_MS, undefined, { ref: false })]).catch(() => {});
-      await worker.terminate();
-    };
-    await Promise.all(this.workers.map(stop));
+    await Promise.all(this.workers.map((worker) => worker.terminate()));
   }
 
   #spawn(): Thread {

@@ -5,7 +5,7 @@ import { withStrategies } from "../../shared/engine/catalog.ts";
 import { extras } from "../../shared/engine/extras.ts";
 import type { OpenPlanner } from "../../shared/engine/planner/jobs.ts";
 import { Planner } from "../../shared/engine/planner/planner.ts";
-import { listenAt } from "../../shared/engine/planner/port.ts";
+import { listenAt, workLoop } from "../../shared/engine/planner/port.ts";
 import { warmUp } from "../../shared/scenes/warm-up.ts";
 import { Programs } from "../programs/program.ts";
 import { type ToWorker, VITALS, type WorkerData } from "./messages.ts";
@@ -18,13 +18,9 @@ const planner = new Planner({ memoryBytes: MEMORY_BYTES });
 const sessionNumbers = new WeakMap<object, number>();
 /** Runs whenever there is nothing else to do, until it ends, so that the first orders meet compiled code. */
 const warming = warmUp();
-let working = false;
-let awaited: Promise<void> | undefined;
+const wake = workLoop(planner, work, setImmediate);
 
-pool.on("message", (message: ToWorker) => {
-  // Exiting ends this thread alone, and the programs that it has started.
-  if (message === "stop") process.exit();
-  const [session, port] = message;
+pool.on("message", ([session, port]: ToWorker) => {
   const programs = new Programs(commands);
   const open: OpenPlanner = (receive) => {
     sessionNumbers.set(receive, session);
@@ -45,19 +41,10 @@ pool.on("message", (message: ToWorker) => {
 pool.postMessage("ready");
 wake();
 
-function wake(): void {
-  if (!working) setImmediate(work);
-  working = true;
-}
-
-function work(): void {
+function work(): boolean {
   vitals[VITALS.depth] = planner.depth;
   const announce = (receive: object): number => (vitals[VITALS.session] = sessionNumbers.get(receive) as number);
-  working = planner.work({ announce }) || !warming.next().done;
+  const worked = planner.work({ announce }) || !warming.next().done;
   vitals[VITALS.slices]++;
-  if (working) setImmediate(work);
-  else if (awaited !== planner.waking) {
-    awaited = planner.waking;
-    void awaited?.then(wake);
-  }
+  return worked;
 }

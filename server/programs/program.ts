@@ -1,11 +1,12 @@
 // A user's strategy as a process of its own, so that one that hangs, crashes or fills the memory fails its lane alone.
 // It gets a line of JSON for each setup and each view, and gives a line of JSON for each view.
-import { type ChildProcessByStdio, spawn } from "node:child_process";
+import { type ChildProcess, type ChildProcessByStdio, type StdioOptions, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import { parseJson, REQUEST_LIMITS } from "../../shared/formats/json.ts";
 import {
   type StrategyAnswer,
   StrategyFailure,
+  type StrategyView,
   type UserStrategies,
   type UserStrategy,
 } from "../../shared/strategies/user-strategy.ts";
@@ -34,7 +35,9 @@ export class Programs {
         const program = this.#running.getOrInsertComputed(name, () => new Program(commands[name]));
         const limitMs = Math.min(Math.max(setup.timeLimitMs, LEAST_LIMIT_MS), LONGEST_TIMER_MS);
         program.tell(setup);
-        return (view) => program.ask(view, limitMs);
+        // After a stray line, each later answer would be that of an earlier view.
+        const onFailure = (): void => program.end("has failed");
+        return Object.assign((view: StrategyView) => program.ask(view, limitMs), { onFailure });
       };
     this.strategies = Object.fromEntries(Object.keys(commands).map((name) => [name, strategyOf(name)]));
   }
@@ -48,11 +51,20 @@ export class Programs {
   }
 }
 
-/** Those of this thread that have yet to end. */
-const alive = new Set<Program>();
-process.on("exit", () => {
-  for (const program of alive) program.end("was stopped");
-});
+/**
+ * Runs its arguments beside a guard, which ends their process group once the pipe at descriptor 3 closes. That happens
+ * however this process or thread ends, so no program outlives it. Windows does the same by itself, through a job object.
+ */
+const GUARDED = '(read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-';
+
+function start(command: ProgramCommands[string]): ChildProcess {
+  const isLine = typeof command === "string";
+  const stdio: StdioOptions = ["pipe", "pipe", "inherit"];
+  if (process.platform === "win32")
+    return isLine ? spawn(command, { shell: true, stdio }) : spawn(command[0], command.slice(1), { stdio });
+  const words = isLine ? ["/bin/sh", "-c", command] : command;
+  return spawn("/bin/sh", ["-c", GUARDED, "sh", ...words], { detached: true, stdio: [...stdio, "pipe"] });
+}
 
 class Program {
   readonly #child: ChildProcessByStdio<Writable, Readable, null>;
@@ -63,21 +75,13 @@ class Program {
   #interrupt: ((failure: StrategyFailure) => void) | undefined;
 
   constructor(command: ProgramCommands[string]) {
-    const [file, ...words] = typeof command === "string" ? [command] : command;
-    const shell = typeof command === "string";
-    // In a group of its own, so that ending it also ends whatever its shell has started.
-    this.#child = spawn(file, words, {
-      shell,
-      detached: process.platform !== "win32",
-      stdio: ["pipe", "pipe", "inherit"],
-    });
+    this.#child = start(command) as ChildProcessByStdio<Writable, Readable, null>;
     this.#child.stdin.on("error", () => {});
     this.#lines = linesOf(this.#child.stdout);
     this.#exit = new Promise((resolve) => {
       this.#child.on("error", ({ message }) => resolve(`could not be started: ${message}`));
       this.#child.on("exit", (code, signal) => resolve(`ended with ${signal ?? `exit code ${code}`} and no answer`));
     });
-    alive.add(this);
   }
 
   get ended(): boolean {
@@ -103,15 +107,8 @@ class Program {
     if (this.#failure) return;
     this.#failure = new StrategyFailure(cause);
     this.#interrupt?.(this.#failure);
-    alive.delete(this);
-    const { pid, stdin, stdout } = this.#child;
-    stdin.destroy();
-    stdout.destroy();
-    try {
-      if (pid !== undefined) process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL");
-    } catch {
-      // It has gone already.
-    }
+    this.#child.kill("SIGKILL");
+    for (const pipe of this.#child.stdio) pipe?.destroy();
   }
 
   async #read(): Promise<StrategyAnswer> {

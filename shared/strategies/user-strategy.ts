@@ -55,11 +55,21 @@ export function asLane(summary: string, strategy: UserStrategy): StepwiseStrateg
   };
 }
 
+interface StrategyRound {
+  number: number;
+  /** `onFailure` is for a program, which is ended when its lane fails. */
+  turn: StrategyTurn & { onFailure?(): void };
+  /** The board as the strategy has been told of it, at that revision of the true one. */
+  known: Grid;
+  revision: number;
+  /** A call's generator, until it has ended. If its step is dropped, it ends before the next call. */
+  unfinished?: Iterator<unknown>;
+}
+
 class Runner {
   readonly #context: LaneContext;
   readonly #strategy: UserStrategy;
-  /** `known` is the board as the strategy has been told of it, at that revision of the true one. */
-  #round: { number: number; turn: StrategyTurn; known: Grid; revision: number } | undefined;
+  #round: StrategyRound | undefined;
   /** An answer that is on its way, perhaps for a step that has been dropped. Calls never overlap. */
   #pending: Wait | undefined;
 
@@ -71,20 +81,27 @@ class Runner {
   *step(situation: Situation): Planning<Step | Wait> {
     if (this.#pending) yield this.#pending;
     try {
-      yield this.#read(situation, yield* this.#outcome(this.#call(situation)));
+      const round = this.#roundOf(situation);
+      yield* this.#outcome(round, round.unfinished);
+      yield this.#read(situation, yield* this.#outcome(round, this.#call(round, situation)));
     } catch (error) {
+      this.#round?.turn.onFailure?.();
       const cause = error instanceof StrategyFailure ? error.message : `threw ${describeThrown(error)}`;
       throw new StrategyFailure(printable(`the strategy ${cause}`.slice(0, LONGEST_CAUSE)));
     }
   }
 
-  #call({ round: number, turn, ids, units }: Situation): unknown {
+  #roundOf({ round: number }: Situation): StrategyRound {
     const { grid, arrival, seed, timeLimitMs } = this.#context;
     if (this.#round?.number !== number) {
       const turn = this.#strategy({ map: grid.toRows(), moves: grid.moves, arrival, seed, timeLimitMs });
       this.#round = { number, turn: readTurn(turn), known: grid.clone(), revision: grid.revision };
     }
-    const round = this.#round;
+    return this.#round;
+  }
+
+  #call(round: StrategyRound, { turn, ids, units }: Situation): unknown {
+    const { grid } = this.#context;
     const { add, remove } = round.known.edit(grid.editSince(round.revision, round.known));
     round.revision = grid.revision;
     const pointOf = (cell: number): Point => grid.point(cell);
@@ -101,7 +118,7 @@ class Runner {
     });
   }
 
-  *#outcome(result: unknown): Generator<Wait | undefined, unknown, undefined> {
+  *#outcome(round: StrategyRound, result: unknown): Generator<Wait | undefined, unknown, undefined> {
     if (result instanceof Promise) {
       let outcome: () => unknown = () => undefined;
       const fail = (error: unknown) => (): never => {
@@ -117,8 +134,10 @@ class Runner {
     }
     if (!(result instanceof Iterator)) return result;
     for (;;) {
+      round.unfinished = undefined;
       const { done, value } = result.next();
       if (done) return value;
+      round.unfinished = result;
       yield;
     }
   }

@@ -38,18 +38,30 @@ export function servePlanner(
 ): void {
   const catalog = withStrategies(extras, strategies);
   const planner = new Planner();
-  let due = false;
-  const work = (): void => {
+  const work = (): boolean => {
     planner.workFor(SCHEDULER.workerStretchMs);
-    due = false;
-    if (planner.depth > 0) wake();
-    else void planner.waking?.then(wake);
+    return planner.depth > 0;
   };
+  listenAt(port, (receive) => planner.open(receive, catalog), workLoop(planner, work, setTimeout));
+}
+
+/** Repeats `work` while it returns true, and lets messages in by `later`. Returns the function that sets it going. */
+export function workLoop(planner: Planner, work: () => boolean, later: (run: () => void) => unknown): () => void {
+  let due = false;
+  let awaited: Promise<void> | undefined;
   const wake = (): void => {
-    if (!due) setTimeout(work);
+    if (!due) later(run);
     due = true;
   };
-  listenAt(port, (receive) => planner.open(receive, catalog), wake);
+  const run = (): void => {
+    due = false;
+    if (work()) wake();
+    else if (awaited !== planner.waking) {
+      awaited = planner.waking;
+      void awaited?.then(wake);
+    }
+  };
+  return wake;
 }
 
 /** The planner's end. `afterMessage` is told when there may be work. */

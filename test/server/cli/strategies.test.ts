@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { connect } from "../../../client/connect.ts";
 import { drawnSetup } from "../../support/matches.ts";
 import { eventually } from "../../support/servers.ts";
-import { jsonLines, KEEP, muster, scratch, serve } from "./muster.ts";
+import { jsonLines, KEEP, muster, scratch, serve, start } from "./muster.ts";
 
 const EAST =
   "export default () => (view) => view.units.map(({ cell: [x, y], goal }) => [x + Math.sign(goal[0] - x), y]);";
@@ -77,6 +77,29 @@ test("each that hangs, crashes or talks nonsense fails its own lane with the cau
   expect([id, code, error]).toEqual([7, 0, expect.stringContaining("hello")]);
   await eventually(() => expect(hangs.isRunning()).toBe(false));
 });
+
+test("a program that has printed a stray line starts afresh for the next request", async () => {
+  const stray = 'import { writeSync } from "node:fs"; writeSync(1, "3\\n");';
+  const request = `${JSON.stringify(ROW)}\n`;
+  const { out } = await muster(
+    ["compare", "--jsonl", "--no-warm-up", ...strategy("own", stray + EAST)],
+    request.repeat(2),
+  );
+  expect(jsonLines(out).map(({ lanes }) => lanes.own.error)).toEqual(
+    Array(2).fill("the strategy answered 3; expected a list of [x, y]"),
+  );
+});
+
+test.each(["SIGINT", "SIGKILL"])(
+  "a strategy that hangs does not outlive a command that is ended by %s",
+  async (signal) => {
+    const hangs = hanging();
+    const command = start(["compare", "--scene", "corridor", ...hangs.option]);
+    await eventually(() => expect(hangs.isRunning()).toBe(true));
+    command.kill(signal);
+    await eventually(() => expect(hangs.isRunning()).toBe(false));
+  },
+);
 
 test.each([
   ["--strategy east.js", "Expected a lane's name first"],
