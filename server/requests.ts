@@ -49,7 +49,7 @@ const PROFILE_KEYS = {
   color: v.optional(wholeNumber(0, PLAYER_COLORS - 1)),
   spectator: v.optional(flag),
 };
-const SOURCE_KEYS = { title, paused: v.optional(flag) };
+export const SOURCE_KEYS = { title, paused: v.optional(flag) };
 
 /** Valibot's own objects would take a list too. */
 const anyObject = v.custom<Record<string, unknown>>(
@@ -72,10 +72,12 @@ export const joinRequest = fields({
 });
 
 // What a room loads is read in two steps: first the room's own keys, and then those of a scene, a recording or a setup.
+// The second step lists the room's keys too, as the nearest to a mistyped one.
 export const source = withOtherKeys(SOURCE_KEYS);
 export const newRoom = withOtherKeys({ ...SOURCE_KEYS, turnMs: v.optional(turnMs), public: v.optional(flag) });
-export const sceneSource = fields({ scene: checkedLater<SceneId>(), id });
+export const sceneSource = fields({ ...SOURCE_KEYS, scene: checkedLater<SceneId>(), id });
 export const recordingSource = fields({
+  ...SOURCE_KEYS,
   recording: v.string("the text of a recording"),
   turn: v.nullish(wholeNumber(0)),
   id,

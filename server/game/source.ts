@@ -103,7 +103,7 @@ function open(source: Source, strategies: string[]): Opening & Pick<Heading, "sc
   return { origin, scene: "", title: `A ${origin.map[0].length}×${origin.map.length} map` };
 }
 
-const roomSetup = fields(SETUP_KEYS);
+const roomSetup = fields({ ...requests.SOURCE_KEYS, ...SETUP_KEYS });
 
 /** The server's own strategies race too, unless the setup names its lanes. */
 function readSetup(given: object, strategies: string[]): MatchState {

@@ -33,15 +33,16 @@ export class Announcer {
   /** Each unit's goals when they were last looked at. */
   readonly #goals: (readonly number[])[];
   /** The units with an order whose last arrival has yet to be announced. */
-  readonly #underWay: Set<number>;
-  #blocked: ReadonlySet<number> = new Set();
+  readonly underWay: Set<number>;
+  #blocked: ReadonlySet<number>;
   readonly #failed = new WeakSet<Lane>();
 
   constructor(race: Race) {
     this.#race = race;
-    const { units } = race.live;
+    const { units, blocked } = race.live;
+    this.#blocked = blocked;
     this.#goals = [...units.goals];
-    this.#underWay = new Set(units.ids().filter((unit) => units.goals[unit].length > 0));
+    this.underWay = new Set(units.ids().filter((unit) => units.goals[unit].length > 0));
   }
 
   note(event: RaceEvent): void {
@@ -54,8 +55,8 @@ export class Announcer {
         return;
       case "round":
         for (const unit of event.changed) {
-          if (event.ordered) this.#underWay.add(unit);
-          else this.#underWay.delete(unit);
+          if (event.ordered) this.underWay.add(unit);
+          else this.underWay.delete(unit);
         }
         this.#noteGoals({ moved: false });
         return;
@@ -104,7 +105,7 @@ export class Announcer {
     const { goals, cells } = live.units;
     for (let unit = 0; unit < goals.length; unit++) {
       if (goals[unit] === this.#goals[unit]) continue;
-      if (goals[unit].length > 0) this.#underWay.add(unit);
+      if (goals[unit].length > 0) this.underWay.add(unit);
       const goesOn = moved && goals[unit].length > 0 && this.#goals[unit][0] === cells[unit];
       if (goesOn) this.#unsent.push(["arrival", { unit, cell: grid.point(cells[unit]), last: false }]);
       this.#goals[unit] = goals[unit];
@@ -115,9 +116,11 @@ export class Announcer {
   #noteArrivals(): void {
     const { grid, live } = this.#race;
     const { units, routes } = live;
-    for (const unit of this.#underWay) {
-      if (!units.hasArrived(unit) || (routes.turnsLeft(unit) > 0 && !units.allArrived)) continue;
-      this.#underWay.delete(unit);
+    // Until the first turn, an order's goals may be shared out again.
+    const mayMove = (unit: number): boolean => units.isOnBoard(unit) && (units.age === 0 || routes.turnsLeft(unit) > 0);
+    for (const unit of this.underWay) {
+      if (!units.hasArrived(unit) || (mayMove(unit) && !units.allArrived)) continue;
+      this.underWay.delete(unit);
       this.#unsent.push(["arrival", { unit, cell: grid.point(units.cells[unit]), last: true }]);
     }
   }

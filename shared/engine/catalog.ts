@@ -8,6 +8,8 @@ import { asLane, type UserStrategies } from "../strategies/user-strategy.ts";
 import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
 import { read } from "../world/schema.ts";
+import type { PlaybackController } from "./control/playback-controller.ts";
+import type { checkPlan } from "./imported-plan.ts";
 import type { Searches } from "./planner/searches.ts";
 import type { Settings } from "./state.ts";
 
@@ -17,6 +19,8 @@ export interface Catalog {
   /** Those of extras.ts. */
   extras?: {
     Saboteur: typeof Saboteur;
+    PlaybackController: typeof PlaybackController;
+    checkPlan: typeof checkPlan;
     searches: Pick<Searches, "sabotage" | "optimum">;
     checkWeights(file: unknown): unknown;
   };
@@ -26,7 +30,7 @@ export interface Catalog {
 export const defaults: { catalog: Catalog } = { catalog: { lanes: { live } } };
 
 export const NEEDS_EXTRAS =
-  "in a browser, the other built-in lanes, weights and the saboteur need the option { extras }";
+  "in a browser, the other built-in lanes, an imported plan, weights and the saboteur need the option { extras }";
 
 export const userStrategies = v.nullish(
   v.custom<UserStrategies>(

@@ -12,9 +12,10 @@ export function checkState(state: SimulationState): Grid {
   checkLanes(grid, state);
   checkEdits(grid, state.script);
   checkCells(grid, state.saboteur?.walls ?? []);
-  for (const { script = [], troop } of state.lanes) {
+  for (const { script = [], blocked = [], troop } of state.lanes) {
     for (const path of script) checkCells(grid, path);
     if (script.length > troop.cells.length) throw new InputError("a lane has more paths than units");
+    if (blocked.some((unit) => unit >= troop.cells.length)) throw new InputError("a blocked unit does not exist");
   }
   return grid;
 }

@@ -25,16 +25,15 @@ export class Lane {
   routes: Routes;
   /** The next cell of each unit, from a strategy that plans step by step. */
   steps: Int32Array | undefined;
-  /** Units that cannot reach their goals. */
-  blocked: ReadonlySet<number> = new Set();
   overlay: Overlay | undefined;
   /** The round's cost if all goes as planned from here. */
   projected: number;
   stuck: Stuck | undefined;
   /** The turn of the round since which no unit has moved, rested or had a new goal. */
   stillSince: number;
+  #blocked: ReadonlySet<number> = new Set();
 
-  constructor({ name, troop, tally, projected, stuck, script = [] }: LaneState) {
+  constructor({ name, troop, tally, projected, stuck, script = [], blocked }: LaneState) {
     this.name = name;
     this.units = new Units(troop);
     this.tally = { ...tally };
@@ -42,6 +41,7 @@ export class Lane {
     this.stuck = stuck;
     this.routes = new Routes(script.map((path) => (path.length > 0 ? path : undefined)));
     this.stillSince = troop.age;
+    this.blocked = blocked ?? [];
   }
 
   /** A lane that takes over units as they stand. */
@@ -53,7 +53,17 @@ export class Lane {
   save({ withRoutes = false } = {}): LaneState {
     const { name, units, tally, projected, stuck, routes } = this;
     const script = withRoutes ? units.cells.map((_, unit) => routes.remaining(unit) ?? []) : undefined;
-    return { name, troop: units.save(), tally: { ...tally }, projected, stuck, script };
+    const blocked = withRoutes && this.blocked.size > 0 ? [...this.blocked] : undefined;
+    return { name, troop: units.save(), tally: { ...tally }, projected, stuck, script, blocked };
+  }
+
+  /** Units that cannot reach their goals. One that has arrived is never among them. */
+  get blocked(): ReadonlySet<number> {
+    return this.#blocked;
+  }
+
+  set blocked(units: Iterable<number>) {
+    this.#blocked = new Set([...units].filter((unit) => !this.units.hasArrived(unit)));
   }
 
   get finished(): boolean {
@@ -67,7 +77,8 @@ export class Lane {
     if (!this.steps) this.routes.advance(turn.held);
     this.steps = undefined;
     if (resting || turn.newGoals || turn.moves.some((move) => move !== WAIT)) this.stillSince = units.age;
-    if (units.allArrived) [this.projected, this.stuck, this.blocked] = [units.cost, undefined, new Set()];
+    if (this.#blocked.size > 0) this.blocked = this.#blocked;
+    if (units.allArrived) [this.projected, this.stuck] = [units.cost, undefined];
     return turn;
   }
 

@@ -9,7 +9,6 @@ import type { Units } from "../world/units.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ControllerContext, LaneController } from "./control/controller.ts";
 import { JointController } from "./control/joint-controller.ts";
-import { PlaybackController } from "./control/playback-controller.ts";
 import { StepwiseController } from "./control/stepwise-controller.ts";
 import { failure } from "./control/stuck.ts";
 import type { RaceEvent, RoundStart } from "./events.ts";
@@ -196,9 +195,10 @@ export class Race implements ControllerContext {
 
   #newController(lane: Lane): LaneController | undefined {
     const { name } = lane;
-    const strategy = this.catalog.lanes[name];
+    const { lanes, extras } = this.catalog;
+    const strategy = lanes[name];
     if (strategy) return strategy.stepwise ? new StepwiseController(lane, this) : new JointController(lane, this);
-    if (name === IMPORTED) return new PlaybackController(lane, this);
+    if (name === IMPORTED && extras) return new extras.PlaybackController(lane, this);
     // It was saved by a program that had the strategy. It stays for its score, until the next round.
     if (name !== DRIVEN && !lane.finished) lane.stuck = failure(lane, `there is no strategy "${name}" here`);
     return undefined;

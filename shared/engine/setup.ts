@@ -5,10 +5,9 @@ import { dealJobs, newPool } from "../bots/deliveries.ts";
 import type { WallEvent } from "../formats/edits.ts";
 import type { LaneName } from "../strategies/built-in.ts";
 import { IMPORTED } from "../strategies/names.ts";
-import { findIllegalMove } from "../world/check.ts";
 import type { Edit, Grid, Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
-import { GONE, type Instance, trimmed } from "../world/instance.ts";
+import { GONE, type Instance } from "../world/instance.ts";
 import { LIMITS } from "../world/limits.ts";
 import {
   PLANNING_KEYS,
@@ -20,7 +19,7 @@ import {
 } from "../world/problem.ts";
 import { quoted } from "../world/quoted.ts";
 import { checkedLater, fields, flag, id, listOf, oneOf, rawList, wholeNumber } from "../world/schema.ts";
-import { type TimedEdit, Timeline } from "../world/timeline.ts";
+import type { TimedEdit } from "../world/timeline.ts";
 import { Units } from "../world/units.ts";
 import { type Catalog, checkSettings, NEEDS_EXTRAS } from "./catalog.ts";
 import { findHomes } from "./homes.ts";
@@ -122,9 +121,10 @@ export function firstState(setup: Checked & { lanes: string[] }, catalog: Catalo
   const settings = withChanges(catalog, { moves, arrival, seed, timeLimitMs }, setup);
   const units = giveOrders(instance, setup.units);
   const events = readEvents(grid, setup.events);
+  if (setup.plan && !catalog.extras) throw new InputError(NEEDS_EXTRAS);
   const imported = setup.plan && {
     ...Lane.from(IMPORTED, units).save(),
-    script: readPlan(instance, events, setup.plan),
+    script: catalog.extras?.checkPlan(instance, events, setup.plan),
   };
   for (const event of events) if (event.turn === 0) grid.edit(event);
   if (setup.deliveries) {
@@ -216,17 +216,4 @@ function giveOrders({ grid, units }: Instance, given: Checked["units"]): Units {
     placed.send(unit, goals[unit], homes[unit] as number);
   }
   return placed;
-}
-
-/**
- * A plan must be legal on the board as it changes, or else on the first board. One of the second kind was made without
- * knowing of the edits, and its units are held where a new wall meets them.
- */
-function readPlan(instance: Instance, events: readonly TimedEdit[], plan: readonly Point[][]): number[][] {
-  const { grid } = instance;
-  const paths = plan.map((path, unit) => trimmed(path.map((point) => grid.cellAt(point, `a cell of path ${unit}`))));
-  const fault =
-    findIllegalMove(instance, paths) && findIllegalMove({ ...instance, timeline: new Timeline(grid, events) }, paths);
-  if (fault) throw new InputError(`the plan breaks a rule: ${fault}`);
-  return paths;
 }

@@ -5,7 +5,7 @@ import type { UserStrategies } from "../strategies/user-strategy.ts";
 import { Emitter } from "../world/emitter.ts";
 import type { Grid, Point } from "../world/grid.ts";
 import { InputError } from "../world/input-error.ts";
-import { fields, number, read, wholeNumber } from "../world/schema.ts";
+import { fields, flag, number, read, wholeNumber } from "../world/schema.ts";
 import { Announcer, type SimulationEvents } from "./announcer.ts";
 import { type Catalog, checkSettings, defaults, userStrategies, withStrategies } from "./catalog.ts";
 import { CommandQueue, type QueueOptions } from "./command-queue.ts";
@@ -67,6 +67,7 @@ const OPTION_KEYS = {
   ),
 };
 const budget = fields({ ms: v.optional(number(0, Infinity), Infinity), work: v.optional(wholeNumber(0)) });
+const stepOptions = fields({ mayWait: v.optional(flag, true) });
 
 export class Simulation extends Emitter<SimulationEvents> {
   /** The board and the lanes, for those who keep score, record or publish. It is no part of the stable interface. */
@@ -104,7 +105,7 @@ export class Simulation extends Emitter<SimulationEvents> {
 
   /** Carries on from what `toJSON` gave. Strategies are code, and must be given again. */
   static fromJSON(saved: unknown, options: SimulationOptions & Pick<SimulationSetup, "strategies"> = {}): Simulation {
-    const { state, commands } = readSaved(saved);
+    const { state, commands, underWay } = readSaved(saved);
     const { strategies, ...rest } = read(
       fields({ ...OPTION_KEYS, strategies: userStrategies }),
       options,
@@ -114,7 +115,9 @@ export class Simulation extends Emitter<SimulationEvents> {
     const simulation = new Simulation(
       new Start({ ...state, settings: checkSettings(host.catalog, state.settings) }, host),
     );
-    for (const { name, payload, by } of commands) void simulation.command(name, payload as never, by);
+    for (const unit of underWay) simulation.#announcer.underWay.add(unit);
+    // They start with the next call, so that their events can be heard.
+    for (const command of commands) void simulation.#queue.add(command);
     return simulation;
   }
 
@@ -204,6 +207,7 @@ export class Simulation extends Emitter<SimulationEvents> {
   /** Plans on this thread. Returns whether there is more to plan. */
   think(limits: Budget = {}): boolean {
     const { ms, work } = read(budget, limits, "the budget");
+    if (this.#queue.ready) this.#settle();
     const planner = this.#planner;
     if (!planner) return false;
     if (work === undefined) planner.workFor(ms);
@@ -216,15 +220,16 @@ export class Simulation extends Emitter<SimulationEvents> {
    * Plays one turn in every lane, on the plans at hand. It never waits for the planner, but unless `mayWait` is false, a
    * new round's units may stand for this one turn while their plan is being proven.
    */
-  step({ mayWait = true } = {}): void {
-    this.race.step(mayWait);
+  step(options: { mayWait?: boolean } = {}): void {
+    this.race.step(read(stepOptions, options, "the options").mayWait);
     this.#settle();
   }
 
   /** All that is needed to carry on, the running plans and the commands that are waiting included. */
   toJSON(): SavedSimulation {
     const state = this.race.save({ withRoutes: true });
-    return { format: SAVED_FORMAT, version: SAVED_VERSION, state, commands: this.pending };
+    const underWay = [...this.#announcer.underWay];
+    return { format: SAVED_FORMAT, version: SAVED_VERSION, state, commands: this.pending, underWay };
   }
 
   observe(observer: (event: RaceEvent) => void): void {

@@ -18,7 +18,7 @@ export const duration = number(0);
 export const playerId = text(64);
 export const byLane = <Item extends v.GenericSchema>(item: Item): ListSchema<Item> => listOf(item, "lanes", MOST_LANES);
 const byUnit = <Item extends v.GenericSchema>(item: Item): ListSchema<Item> => listOf(item, "units", LIMITS.units);
-export const wholes = (least: number, most: number, longest = Infinity): Schema<number[]> =>
+const wholes = (least: number, most: number, longest = Infinity): Schema<number[]> =>
   rawList(
     `whole numbers from ${least} to ${most}`,
     longest,
@@ -26,7 +26,7 @@ export const wholes = (least: number, most: number, longest = Infinity): Schema<
   );
 const cell = wholeNumber(0, LAST_CELL);
 const cells: Schema<readonly number[]> = wholes(0, LAST_CELL);
-const unitIds = wholes(0, LIMITS.units - 1, LIMITS.units);
+export const unitIds = wholes(0, LIMITS.units - 1, LIMITS.units);
 
 export const timedEdits: Schema<TimedEdit[]> = listOf(someFields({ turn: count, add: cells, remove: cells }), "edits");
 
@@ -127,6 +127,8 @@ const lane = someFields({
   stuck: v.optional(stuck),
   /** What is left of each unit's path. A room keeps it only for an imported plan. */
   script: v.optional(byUnit(cells)),
+  /** The units that those paths do not bring to their goals. */
+  blocked: v.optional(unitIds),
 });
 
 export const simulationState = someFields({

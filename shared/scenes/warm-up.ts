@@ -1,5 +1,5 @@
-// A JavaScript engine runs a solver several times slower until it has compiled it. A long-lived process gets that over with on
-// made-up problems, so that its first real orders are as quick as its later ones. No answer is kept.
+// A JavaScript engine runs a solver several times slower until it has compiled it. A long-lived process gets that
+// over with on made-up problems, so that its first real orders are as quick as its later ones. No answer is kept.
 
 import { Simulation } from "../engine/simulation.ts";
 import type { Search } from "../search/search.ts";

@@ -8,6 +8,7 @@ import type { StepwiseStrategy } from "./strategy.ts";
 export const learned: StepwiseStrategy = {
   summary: "As local, with route costs and a step policy that are learned by reinforcement",
   stepwise: true,
+  adjustable: true,
   start(context) {
     const { grid, weights, memoryBytes, effort } = context;
     if (Traffic.bytesFor(grid) > memoryBytes / 4) return local.start(context);

@@ -4,6 +4,7 @@ import type { StepwiseStrategy } from "./strategy.ts";
 export const local: StepwiseStrategy = {
   summary: "Each unit follows its own D* Lite route on what has been seen; neighbours settle each step by PIBT",
   stepwise: true,
+  adjustable: true,
   start(context) {
     const units = new LocalUnits(context);
     return function* (situation) {

@@ -21,7 +21,7 @@ export interface Situation {
   ids: readonly number[];
   /** Each unit with its next goal. One that will go on to a further goal is marked as vanishing: it holds nothing. */
   units: readonly Unit[];
-  /** What is left of each unit's last path, from its present cell on. Empty for a stepwise strategy. */
+  /** What is left of each unit's last path, from its present cell on. A stepwise strategy has none. */
   remaining: readonly (Path | undefined)[];
   /** The units, by place in the lists, that the last plan could not bring to their goals. */
   blocked: readonly number[];
@@ -95,6 +95,8 @@ interface StrategyOf<Stepwise extends boolean, Answer> {
   summary: string;
   /** Whether it is asked every turn for one step, rather than for whole paths when something changes. */
   stepwise: Stepwise;
+  /** Whether it reads `sight` or `weights`, and so starts afresh when they change. */
+  adjustable?: true;
   /** Called once for a lane. Whatever the returned function closes over is the lane's memory. */
   start(context: LaneContext): (situation: Situation) => Planning<Answer>;
 }

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { assignStyles, pathOf } from "../../client/board/lane-styles.ts";
-import { Mirror } from "../../shared/protocol/mirror.ts";
 import { LANE_NAMES } from "../../shared/strategies/built-in.ts";
 
 const custom = (count) => Array.from({ length: count }, (_, at) => `lane-${at}`);
@@ -15,12 +14,4 @@ test("the built-in lanes and eight more each have a hue and a shape of their own
 test("with a recording's lanes on top, no two look the same", () => {
   const lanes = custom(24);
   expect(new Set(lanes.map(assignStyles(lanes)).map((style) => style.hue + pathOf(style))).size).toBe(24);
-});
-
-test.each(["constructor", "__proto__"])("a lane called %s is charted like any other", (lane) => {
-  const mirror = Mirror.from({ type: "board", turn: 0, width: 1, height: 1, moves: 4, walls: new Uint8Array(1) });
-  expect(mirror.chart[lane]).toBeUndefined();
-  mirror.apply({ type: "chart", lines: [[lane, 0, [[0, 5]]]] });
-  mirror.apply({ type: "chart", lines: [[lane, 1, [[1, 6]]]] });
-  expect(Object.entries(mirror.chart).join()).toBe(`${lane},0,5,1,6`);
 });

@@ -120,6 +120,16 @@ describe("events", () => {
     ]);
   });
 
+  it("tell once of a unit that vanishes while an order for it is worked out", () => {
+    const simulation = new Simulation(drawnSetup(["aA..", "b..."], { arrival: "vanish" }));
+    const heard = listen(simulation, "arrival");
+    simulation.think();
+    simulation.order({ units: [0, 1], target: [3, 1] });
+    play(simulation, 2, { work: 0 });
+    play(simulation, 4);
+    expect(heard.map(([, , { unit }]) => unit)).toEqual([0, 1]);
+  });
+
   it("tell of repairs, and of units as they become blocked and free", () => {
     const simulation = new Simulation(drawnSetup(["a...A", "....."]));
     const heard = listen(simulation, "repair", "blocked", "edit");
@@ -160,6 +170,19 @@ describe("a blocked unit", () => {
     const simulation = walledIn();
     simulation.stop({ units: [0] });
     expect(simulation.blocked).toEqual([]);
+  });
+
+  it("is still blocked in a restored simulation, which tells when its way opens", () => {
+    const simulation = walledIn();
+    play(simulation, 3);
+    const copy = restored(simulation);
+    const heard = listen(copy, "blocked");
+    expect(copy.blocked).toEqual([0]);
+    copy.think();
+    expect(copy.verdict).toMatchObject({ state: "optimal", blocked: 1 });
+    copy.editWalls({ remove: [[2, 0]] });
+    copy.think();
+    expect(heard).toEqual([[3, "blocked", { units: [] }]]);
   });
 
   it("does not leave its mark to the next unit with its id", () => {
@@ -224,7 +247,31 @@ describe("a saved simulation", () => {
     expect(copy.positions).toEqual([2, 3].map((x) => [x, 0]));
   });
 
+  it("tells of a waiting order that the saved board refuses", () => {
+    const simulation = new Simulation(drawnSetup(["a..."]));
+    simulation.order({ units: [0], target: [2, 0] });
+    simulation.editWalls({ add: [[2, 0]] });
+    const copy = restored(simulation);
+    const heard = listen(copy, "refusal");
+    copy.think();
+    expect(heard).toEqual([[0, "refusal", { command: "order", reason: "the target (2, 0) is inside a wall" }]]);
+  });
+
+  it("tells of the arrival of a unit that was giving way", () => {
+    const units = [
+      { start: [1, 0], goal: [2, 0] },
+      { start: [0, 0], goal: [4, 0] },
+    ];
+    const simulation = new Simulation({ map: [".....", "@@@.@"], units });
+    play(simulation, 2);
+    const copy = restored(simulation);
+    const heard = listen(copy, "arrival");
+    play(copy, 6);
+    expect(heard.map(([, , { unit }]) => unit)).toEqual([1, 0]);
+  });
+
   it.each([
+    [(saved) => saved.underWay.push(2), "a unit under way does not exist"],
     [(saved) => Object.assign(saved, { format: "other" }), "no saved simulation"],
     [(saved) => Object.assign(saved, { version: 2 }), "has version 2"],
     [(saved) => saved.state.lanes[0].troop.cells.fill(1), "two units share a cell"],

@@ -97,6 +97,34 @@ describe("a user's strategy", () => {
     expect(score.lanes[1].stuck).toMatchObject({ kind: "failed", turn: 0 });
   });
 
+  it("that is a generator ends each call before the next, and so misses no wall", () => {
+    const seen = [];
+    const own = () =>
+      function* (view) {
+        for (let pause = 0; pause < 100; pause++) yield;
+        seen.push(...view.walls.add);
+        return east()(view);
+      };
+    const simulation = new Simulation(race(own));
+    simulation.think();
+    for (const x of [1, 2]) {
+      simulation.editWalls({ add: [[x, 1]] });
+      simulation.think({ work: 10 });
+    }
+    simulation.think();
+    expect(seen).toEqual([1, 2].map((x) => [x, 1]));
+  });
+
+  it("that never ends a step does not keep the live lane from its proof", () => {
+    const own = () =>
+      function* () {
+        for (;;) yield;
+      };
+    const simulation = new Simulation(race(own, drawnSetup(["aB.Ab", "@@.@@"])));
+    simulation.think({ work: 500 });
+    expect(simulation.verdict.state).toBe("optimal");
+  });
+
   it("that has failed is told of once, and starts afresh with the next round", () => {
     let rounds = 0;
     const simulation = new Simulation(race(() => (++rounds === 1 ? failing("once") : east())));

@@ -119,7 +119,8 @@ export class JointController implements LaneController {
 
   serve(): void {
     const lane = this.#lane;
-    if (lane.finished || this.#search) return;
+    // A lane that was saved as stuck plans once, like any other that is restored.
+    if (this.#search || (this.#state === "due" ? lane.units.allArrived : lane.finished)) return;
     if (this.#state === "due") this.#ask(this.#cause ?? "turn", this.#misses < 2 ? 0 : 2 ** (this.#misses - 2));
     else if (lane.routes.finished) {
       if (lane.units.canRest) lane.stuck = describeStuck(this.#context.grid, lane, "no plan");
@@ -226,8 +227,10 @@ export class JointController implements LaneController {
     }
     const before = lane.routes;
     const changed = [...routes.paths.keys()].filter((unit) => routes.paths[unit] !== before.paths[unit]);
-    const gotEasier = search.opened || plan.blocked.symmetricDifference(lane.blocked).size > 0;
+    const { blocked } = lane;
     Object.assign(lane, { routes, blocked: plan.blocked });
+    if (!routes.finished) lane.stuck = undefined;
+    const gotEasier = search.opened || blocked.symmetricDifference(lane.blocked).size > 0;
     lane.project();
     const isFirst = !this.current;
     this.#proof.note(lane, {

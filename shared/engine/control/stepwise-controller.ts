@@ -61,7 +61,7 @@ export class StepwiseController implements LaneController {
     const { units } = lane;
     const { grid } = this.#context;
     lane.overlay = overlay ?? lane.overlay;
-    lane.blocked = new Set(left.blocked);
+    lane.blocked = left.blocked;
     lane.projected = units.cost + left.turns;
     const trouble = this.#watch.check(grid, units, left.turns);
     const canArrive = units.ids().some((unit) => !units.hasArrived(unit) && !lane.blocked.has(unit));

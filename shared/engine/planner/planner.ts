@@ -192,10 +192,10 @@ export class Planner {
       effort.replans += work.effort.replans - replans;
       if (value instanceof Promise) return this.#sleep(task, value);
       task.unsent = value ?? task.unsent;
-      if (done || (billed && work.ms > work.limitMs)) return { done: true };
+      if (done || (billed && work.ms > Math.max(work.limitMs, SCHEDULER.quantumMs))) return { done: true };
     } while (work.ms < until);
-    // Another lane's long search for a whole plan must not keep the live lane from its proof.
-    const dawdles = task.job.kind === "plan" && task.priority === PRIORITY.LANE && work.ms > SCHEDULER.patienceMs;
+    // Another lane's long search must not keep the live lane from its proof.
+    const dawdles = task.job.kind !== "order" && task.priority === PRIORITY.LANE && work.ms > SCHEDULER.patienceMs;
     if (dawdles) task.priority = PRIORITY.PROOF;
     const isDue = task.sentAtMs === undefined || work.ms >= task.sentAtMs + SCHEDULER.updateMs;
     if (!task.unsent || work.streamsAt === undefined || !(isDue || work.streamsAt > task.priority)) return undefined;

@@ -37,10 +37,10 @@ export class PlannerSession {
   /** Forgets all other lanes. Those that depend on sight or weights start afresh under new ones. */
   configure(settings: Settings, lanes: readonly string[]): void {
     const theirs = ({ sight, weights }: Settings): string => JSON.stringify([sight, weights]);
-    const outdated = theirs(settings) === theirs(this.#settings) ? [] : ["local", "learned"];
+    const adjusted = theirs(settings) !== theirs(this.#settings);
     for (const name of this.#synced.keys()) {
       if (!lanes.includes(name)) this.#synced.delete(name);
-      if (!lanes.includes(name) || outdated.includes(name)) this.#workspaces.delete(name);
+      if (!lanes.includes(name) || (adjusted && this.#catalog.lanes[name]?.adjustable)) this.#workspaces.delete(name);
     }
     this.#settings = settings;
   }

@@ -60,9 +60,8 @@ export class Flow {
   readonly #undoLog: (() => void)[] = [];
 
   /**
-   * `homes` are the cells on which some unit ends: the flow's goals, then those of other units.
-   * `nearest` is a lower bound on each cell's steps to a
-   * goal, which falls by at most one with a step.
+   * `homes` are the cells on which some unit ends: the flow's goals, then those of other units. `nearest` is a lower
+   * bound on each cell's steps to a goal, which falls by at most one with a step.
    */
   constructor(grid: Grid, homes: readonly number[], goalCount: number, nearest: Uint16Array) {
     this.#grid = grid;

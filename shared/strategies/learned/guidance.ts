@@ -4,7 +4,7 @@ import { UNREACHABLE } from "../../search/distances.ts";
 import type { Search } from "../../search/search.ts";
 import type { Pibt } from "../../solvers/lacam/pibt.ts";
 import type { Grid } from "../../world/grid.ts";
-import type { Unit } from "../../world/instance.ts";
+import type { Effort, Situation } from "../strategy.ts";
 import { Policy } from "./policy.ts";
 import { NO_STEP, Route } from "./route.ts";
 import { RouteState } from "./route-state.ts";
@@ -23,19 +23,6 @@ import type { Weights } from "./weights.ts";
 
 /** More than any priority that a unit can have. */
 const OVERRIDING_PRIORITY = 1e9;
-
-/** What the guidance reads of a lane's situation. The cause `order` begins a round. */
-export interface Situation {
-  cause: string;
-  turn: number;
-  ids: readonly number[];
-  units: readonly Unit[];
-}
-
-interface Effort {
-  expansions: number;
-  replans: number;
-}
 
 /** The units as lane `local` would move them, by place in the situation. The guidance changes guides and priorities. */
 export interface PibtUnits {

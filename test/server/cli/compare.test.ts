@@ -61,7 +61,7 @@ describe("muster compare", () => {
     };
     const input = [{ ...request, lanes: ["best"] }, request].map((line) => JSON.stringify(line)).join("\n");
     const [refused, played] = jsonLines((await muster("compare --jsonl --time-limit 50s", input)).out);
-    expect(refused).toEqual({ status: "invalid", reason: expect.stringContaining('"lanes" is "best"') });
+    expect(refused).toEqual({ status: "invalid", reason: expect.stringContaining('"lanes" has "best"') });
     expect(played).toMatchObject({ lanes: { live: { cost: 4 } }, hindsight: { status: "optimal", cost: 4 } });
   });
 });

@@ -54,7 +54,7 @@ it.each([
   ["editWalls", { add: [[1, 0]], remove: [[9, 9]] }, "outside the 5×1 map"],
   ["editWalls", { add: Array(70_000).fill([1, 0]) }, "too many for one edit"],
   ["setSpeed", 1, "from 10 to 10000"],
-  ["setLanes", ["best"], '"lanes" is "best"'],
+  ["setLanes", ["best"], '"lanes" has "best"'],
   ["configure", { sight: -1 }, '"sight" is -1'],
   ["load", { map: ["..", "."] }, "map row 1"],
   ["load", { map: ["."], timeLimitMs: 1e9 }, "in a room the limit is"],
