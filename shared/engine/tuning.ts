@@ -21,6 +21,8 @@ export const SCHEDULER = {
 export const SESSION = {
   /** How long an order waits to learn that it is impossible. After that it is taken, and planned for like any other. */
   orderLimitMs: 250,
+  /** How long an order's proof goes ahead of the other lanes. Most end in this time, and more holds those lanes up. */
+  proofHeadStartMs: 15,
   /** What one search may hold, however small or large its simulation's share of the memory is. */
   leastSearchBytes: 32 * 2 ** 20,
   mostSearchBytes: 256 * 2 ** 20,

@@ -49,7 +49,7 @@ export type Job<Kind extends JobKind = JobKind> = {
 }[Kind];
 export type Answer<Kind extends JobKind = JobKind> = JobKinds[Kind][1];
 
-/** Lower goes first. A job that has answered once goes on no higher than `PROOF`. */
+/** Lower goes first. A job that has answered goes on at `PROOF`, and an order does so after a head start. */
 export const PRIORITY = { LIVE: 0, LANE: 1, PROOF: 2, YARDSTICK: 3 } as const;
 export type Priority = (typeof PRIORITY)[keyof typeof PRIORITY];
 

@@ -197,10 +197,11 @@ export class Planner {
     // Another lane's long search must not keep the live lane from its proof.
     const dawdles = task.job.kind !== "order" && task.priority === PRIORITY.LANE && work.ms > SCHEDULER.patienceMs;
     if (dawdles) task.priority = PRIORITY.PROOF;
+    if (work.streamsAt === undefined || (!task.unsent && task.sentAtMs === undefined)) return undefined;
+    const before = task.priority;
+    task.priority = Math.max(task.job.priority, work.streamsAt);
     const isDue = task.sentAtMs === undefined || work.ms >= task.sentAtMs + SCHEDULER.updateMs;
-    if (!task.unsent || work.streamsAt === undefined || !(isDue || work.streamsAt > task.priority)) return undefined;
-    task.priority = Math.max(task.priority, work.streamsAt);
-    return { done: false };
+    return task.unsent && (isDue || task.priority !== before) ? { done: false } : undefined;
   }
 
   #sleep(task: Task, until: Promise<void>): undefined {

@@ -34,7 +34,7 @@ export interface Work {
   /** The time that it has had, and the time at which it ends. */
   ms: number;
   limitMs: number;
-  /** Set once its answers are of use before it ends: the priority at which it goes on after one is sent. */
+  /** Set once its answers are of use before it ends: the priority at which it goes on once it has one. */
   streamsAt?: number;
   release(): void;
 }
@@ -90,7 +90,9 @@ export const SEARCHES: Omit<Searches, "sabotage" | "optimum"> = {
       queuedFrom: queued ? ids.map((unit) => units.goals[unit].at(-1) ?? units.cells[unit]) : undefined,
     };
     const write = planWriter(lane, situation);
+    let headStartEnds = Infinity;
     for (const progress of planOrder(context, situation, order)) {
+      if (work.ms > headStartEnds) work.streamsAt = PRIORITY.PROOF;
       if (!progress) {
         yield;
         continue;
@@ -99,7 +101,10 @@ export const SEARCHES: Omit<Searches, "sabotage" | "optimum"> = {
       if (!plan) work.limitMs = work.ms + SESSION.orderLimitMs;
       else if (work.streamsAt === undefined) work.limitMs = work.ms + settings.timeLimitMs;
       // Better goals are of use only until the first move.
-      if (plan) work.streamsAt = provisional ? PRIORITY.LANE : PRIORITY.PROOF;
+      if (plan && provisional) work.streamsAt = PRIORITY.LANE;
+      else if (plan && headStartEnds === Infinity) {
+        [work.streamsAt, headStartEnds] = [PRIORITY.LIVE, work.ms + SESSION.proofHeadStartMs];
+      }
       yield () => ({ goals, provisional, plan: plan && write(plan) });
     }
   },
