@@ -193,6 +193,8 @@ export class Planner {
       if (value instanceof Promise) return this.#sleep(task, value);
       task.unsent = value ?? task.unsent;
       if (done || (billed && work.ms > Math.max(work.limitMs, SCHEDULER.quantumMs))) return { done: true };
+      // A player is waiting for an order's first plan.
+      if (task.job.kind === "order" && work.streamsAt !== undefined && task.sentAtMs === undefined) break;
     } while (work.ms < until);
     // Another lane's long search must not keep the live lane from its proof.
     const dawdles = task.job.kind !== "order" && task.priority === PRIORITY.LANE && work.ms > SCHEDULER.patienceMs;
