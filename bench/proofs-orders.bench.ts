@@ -17,10 +17,13 @@ const SHOWN_SIZE = 24;
 function proofMs(squad: Problem): number {
   const { grid, units } = toInstance(squad);
   const began = performance.now();
-  const distances = new Distances(grid);
+  const [distances, squadMemo] = [new Distances(grid), {}];
   const ordered = units.map(({ start, period }) => ({ cell: start, period }));
-  const goals = finish(assignGoals(distances, ordered, units[0].goal));
-  const attempt = new Attempt({ grid, units: units.map(({ start }, at) => makeUnit(start, goals[at])) }, { distances });
+  const goals = finish(assignGoals(distances, ordered, units[0].goal, [], { squadMemo }));
+  const attempt = new Attempt(
+    { grid, units: units.map(({ start }, at) => makeUnit(start, goals[at])) },
+    { distances, squadMemo },
+  );
   for (const _ of solveOptimal(attempt)) if (attempt.settled || performance.now() - began > TURN_MS) break;
   const ms = performance.now() - began;
   return attempt.status === "optimal" && ms <= TURN_MS ? ms : Number.POSITIVE_INFINITY;
