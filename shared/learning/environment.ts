@@ -161,9 +161,8 @@ export class Environment {
     const { grid, live } = simulation.race;
     const { units } = live;
     const occupied = new Set(units.ids().map((unit) => units.cells[unit]));
-    const blocked = new Set<number>();
-    live.blocked = blocked;
-    return this.#byAgent((id) => {
+    const blocked: number[] = [];
+    const observations = this.#byAgent((id) => {
       const unit = units.unit(id);
       const goal = units.isOnBoard(id) ? unit.goal : unit.start;
       const observation = observe(
@@ -173,9 +172,11 @@ export class Environment {
         { ...unit, goal },
         distances.to(goal, unit.start),
       );
-      if (observation.distance === null) blocked.add(id);
+      if (observation.distance === null) blocked.push(id);
       return observation;
     });
+    live.blocked = blocked;
+    return observations;
   }
 
   #byAgent<Value>(read: (unit: number) => Value): Record<string, Value> {
