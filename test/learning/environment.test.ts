@@ -71,6 +71,17 @@ describe("the environment", () => {
     expect(followHints(environment, 3)).toEqual(first);
   });
 
+  it("gives a unit another job once a wall cuts it off from its own", () => {
+    const setup = { map: Array(3).fill("........"), units: [{ start: [0, 1] }], deliveries: true, turns: 120 };
+    const wall = { turn: 1, add: [0, 1, 2].map((y) => [3, y]) };
+    for (const seed of [0, 1, 2]) {
+      const environment = new Environment({ ...setup, events: [wall] });
+      environment.reset(seed);
+      const cutOff = Array.from({ length: 10 }, () => environment.step({}).observations.unit_0.distance === null);
+      expect(cutOff.filter(Boolean).length).toBeLessThanOrEqual(1);
+    }
+  });
+
   it("refuses bad input by name, and carries on", () => {
     const environment = new Environment(drawnSetup(["aA"]));
     expect(() => environment.step({})).toThrow("call reset");
