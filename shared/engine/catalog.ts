@@ -9,7 +9,7 @@ import { InputError } from "../world/input-error.ts";
 import { LIMITS } from "../world/limits.ts";
 import { read } from "../world/schema.ts";
 import type { PlaybackController } from "./control/playback-controller.ts";
-import type { checkPlan } from "./imported-plan.ts";
+import type { readImportedPlan } from "./imported-plan.ts";
 import type { Searches } from "./planner/searches.ts";
 import type { Settings } from "./state.ts";
 
@@ -20,7 +20,7 @@ export interface Catalog {
   extras?: {
     Saboteur: typeof Saboteur;
     PlaybackController: typeof PlaybackController;
-    checkPlan: typeof checkPlan;
+    readImportedPlan: typeof readImportedPlan;
     searches: Pick<Searches, "sabotage" | "optimum">;
     checkWeights(file: unknown): unknown;
   };

@@ -1,4 +1,5 @@
-// All that a simulation can run beside the live lane: the other built-in lanes, imported plans, the saboteur, and a round's optimum.
+// All that a simulation can run beside the live lane: the other built-in lanes, imported plans, the saboteur, and a
+// round's optimum.
 import { chooseWall } from "../bots/choose-wall.ts";
 import { Saboteur } from "../bots/saboteur.ts";
 import { LANES } from "../strategies/built-in.ts";
@@ -6,7 +7,7 @@ import { checkWeights, NO_WEIGHTS, readWeights } from "../strategies/learned/wei
 import { Units } from "../world/units.ts";
 import type { Catalog } from "./catalog.ts";
 import { PlaybackController } from "./control/playback-controller.ts";
-import { checkPlan } from "./imported-plan.ts";
+import { readImportedPlan } from "./imported-plan.ts";
 import { findOptimum } from "./planner/optimum.ts";
 
 export const extras: Catalog = {
@@ -14,7 +15,7 @@ export const extras: Catalog = {
   extras: {
     Saboteur,
     PlaybackController,
-    checkPlan,
+    readImportedPlan,
     checkWeights,
     searches: {
       *sabotage(query, { context, settings }) {

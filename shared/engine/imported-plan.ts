@@ -9,7 +9,11 @@ import { type TimedEdit, Timeline } from "../world/timeline.ts";
  * A plan must be legal on the board as it changes, or else on the first board. One of the second kind was made without
  * knowing of the edits, and its units are held where a new wall meets them.
  */
-export function checkPlan(instance: Instance, events: readonly TimedEdit[], plan: readonly Point[][]): number[][] {
+export function readImportedPlan(
+  instance: Instance,
+  events: readonly TimedEdit[],
+  plan: readonly Point[][],
+): number[][] {
   const { grid } = instance;
   const paths = plan.map((path, unit) => trimmed(path.map((point) => grid.cellAt(point, `a cell of path ${unit}`))));
   const fault =

@@ -63,7 +63,11 @@ export class Lane {
   }
 
   set blocked(units: Iterable<number>) {
-    this.#blocked = new Set([...units].filter((unit) => !this.units.hasArrived(unit)));
+    this.#blocked = this.#underWay(units);
+  }
+
+  #underWay(units: Iterable<number>): ReadonlySet<number> {
+    return new Set([...units].filter((unit) => !this.units.hasArrived(unit)));
   }
 
   get finished(): boolean {
@@ -77,7 +81,7 @@ export class Lane {
     if (!this.steps) this.routes.advance(turn.held);
     this.steps = undefined;
     if (resting || turn.newGoals || turn.moves.some((move) => move !== WAIT)) this.stillSince = units.age;
-    if (this.#blocked.size > 0) this.blocked = this.#blocked;
+    if (this.#blocked.values().some((unit) => units.hasArrived(unit))) this.#blocked = this.#underWay(this.#blocked);
     if (units.allArrived) [this.projected, this.stuck] = [units.cost, undefined];
     return turn;
   }

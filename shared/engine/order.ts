@@ -87,7 +87,7 @@ export class OrderRequest implements Listener<Answer<"order">> {
     planner.cancel(request);
     const plan = answer.plan && this.#stream.read(answer.plan);
     const routes = plan?.routes.joinedBy(race.live.units, turnsAgo);
-    if (routes) Object.assign(race.live, { routes, blocked: plan?.blocked ?? [] }).project();
+    if (plan && routes) Object.assign(race.live, { routes, blocked: plan.blocked }).project();
   }
 
   #beginRound({ goals }: Answer<"order">, options?: { again: boolean }): void {
@@ -95,9 +95,13 @@ export class OrderRequest implements Listener<Answer<"order">> {
     const { units: ids, by } = this.#order;
     const units = new Units(race.live.units);
     const homes = this.#homesAt(goals);
-    // Some may have vanished while the order was worked out.
-    const changed = ids.filter((unit) => units.isOnBoard(unit));
-    for (const [at, unit] of ids.entries()) if (units.isOnBoard(unit)) units.send(unit, [goals[at]], homes[at]);
+    const changed: number[] = [];
+    for (const [at, unit] of ids.entries()) {
+      // It may have vanished while the order was worked out.
+      if (!units.isOnBoard(unit)) continue;
+      units.send(unit, [goals[at]], homes[at]);
+      changed.push(unit);
+    }
     const { planMs: ms, expansions } = race.live.tally;
     // Where the round begins again, this is the one job that outlives it.
     this.#request.needs = [];

@@ -124,7 +124,7 @@ export function firstState(setup: Checked & { lanes: string[] }, catalog: Catalo
   if (setup.plan && !catalog.extras) throw new InputError(NEEDS_EXTRAS);
   const imported = setup.plan && {
     ...Lane.from(IMPORTED, units).save(),
-    script: catalog.extras?.checkPlan(instance, events, setup.plan),
+    script: catalog.extras?.readImportedPlan(instance, events, setup.plan),
   };
   for (const event of events) if (event.turn === 0) grid.edit(event);
   if (setup.deliveries) {

@@ -119,8 +119,9 @@ export class JointController implements LaneController {
 
   serve(): void {
     const lane = this.#lane;
+    if (this.#search || lane.units.allArrived) return;
     // A lane that was saved as stuck plans once, like any other that is restored.
-    if (this.#search || (this.#state === "due" ? lane.units.allArrived : lane.finished)) return;
+    if (lane.stuck && this.#state !== "due") return;
     if (this.#state === "due") this.#ask(this.#cause ?? "turn", this.#misses < 2 ? 0 : 2 ** (this.#misses - 2));
     else if (lane.routes.finished) {
       if (lane.units.canRest) lane.stuck = describeStuck(this.#context.grid, lane, "no plan");

@@ -196,10 +196,11 @@ export class Planner {
       // A player is waiting for an order's first plan.
       if (task.job.kind === "order" && work.streamsAt !== undefined && task.sentAtMs === undefined) break;
     } while (work.ms < until);
-    // Another lane's long search must not keep the live lane from its proof.
-    const dawdles = task.job.kind !== "order" && task.priority === PRIORITY.LANE && work.ms > SCHEDULER.patienceMs;
-    if (dawdles) task.priority = PRIORITY.PROOF;
-    if (work.streamsAt === undefined || (!task.unsent && task.sentAtMs === undefined)) return undefined;
+    if (work.streamsAt === undefined || (!task.unsent && task.sentAtMs === undefined)) {
+      // Another lane's long search for its first answer must not keep the live lane from its proof.
+      if (task.priority === PRIORITY.LANE && work.ms > SCHEDULER.patienceMs) task.priority = PRIORITY.PROOF;
+      return undefined;
+    }
     const before = task.priority;
     task.priority = Math.max(task.job.priority, work.streamsAt);
     const isDue = task.sentAtMs === undefined || work.ms >= task.sentAtMs + SCHEDULER.updateMs;
